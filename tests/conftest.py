@@ -1,0 +1,57 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from tot_gui.cli.main import tot as tot_group
+from tot_gui.log.store import Log
+from tot_gui.session.session import Session
+from tot_gui.tasks.demo.task import demo_problem
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test has its own user folder, and never sees the user's keys."""
+    folder = tmp_path / "home"
+    monkeypatch.setenv("TOT_HOME", str(folder))
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+    for name in list(os.environ):
+        if name == "TOT_LOG" or name.startswith(("OPENAI_", "ANTHROPIC_")):
+            monkeypatch.delenv(name)
+    return folder
+
+
+@pytest.fixture
+def log(home):
+    with Log(home / "log.db") as opened:
+        yield opened
+
+
+@pytest.fixture
+def demo(log):
+    return Session.create(log, demo_problem(5003))
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The public data sets and traces, which are not part of the project."""
+    if not os.environ.get("TOT_TEST_DATA"):
+        pytest.skip("TOT_TEST_DATA does not name the folder of public test data")
+    return Path(os.environ["TOT_TEST_DATA"])
+
+
+@pytest.fixture
+def tot():
+    """Run `tot … --json`: the parsed output on success, else the error text."""
+
+    def run(*arguments, status=0):
+        words = [*map(str, arguments), "--json"]
+        result = CliRunner().invoke(tot_group, words, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result.stderr if status else json.loads(result.stdout)
+
+    return run

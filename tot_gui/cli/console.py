@@ -1,0 +1,88 @@
+"""What every command shares: `--log`, `--json`, progress and printing a session."""
+
+import functools
+import sys
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from tot_gui.files.document import session_document
+from tot_gui.files.text_tree import text_tree
+from tot_gui.log.store import Log
+from tot_gui.paths import default_log
+from tot_gui.session.session import Session
+from tot_gui.thoughts.control import Control, Progress
+from tot_gui.thoughts.record import SessionRecord
+from tot_gui.thoughts.text import counted
+
+SESSION_ID = click.IntRange(1, 2**63 - 1)
+
+
+class Console:
+    def __init__(self, log_path: Path, as_json: bool) -> None:
+        self.as_json = as_json
+        self.control = Control(self._show_progress)
+        self._log_path = log_path
+
+    @cached_property
+    def log(self) -> Log:
+        return click.get_current_context().with_resource(Log(self._log_path))
+
+    def session(self, session_id: int) -> Session:
+        return Session.open(self.log, session_id)
+
+    def show(self, document: object, text: str) -> None:
+        """Print the result: `document` under `--json`, else `text`."""
+        self._rewrite_status_line("")
+        click.echo(msgspec.json.format(msgspec.json.encode(document)) if self.as_json else text)
+
+    def show_session(self, record: SessionRecord) -> None:
+        if self.as_json:
+            self.show(session_document(record), "")
+        else:
+            self.show(None, f"{text_tree(record.graph)}\n\n{_closing_lines(record)}")
+
+    def say(self, message: str) -> None:
+        """A remark beside the result, on standard error."""
+        self._rewrite_status_line("")
+        click.echo(message, err=True)
+
+    def _show_progress(self, progress: Progress) -> None:
+        self._rewrite_status_line(progress.message)
+
+    def _rewrite_status_line(self, text: str) -> None:
+        if sys.stderr.isatty():
+            click.echo(f"\r\x1b[K{text}", err=True, nl=False)
+
+
+def with_console(function: Callable[..., None]) -> Callable[..., None]:
+    """Give a command `--log` and `--json`, and a `Console` as its first argument."""
+
+    @click.option("--log", type=click.Path(path_type=Path), help="The SQLite log, or TOT_LOG.")
+    @click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
+    @functools.wraps(function)
+    def command(log: Path | None, as_json: bool, **arguments: Any) -> None:
+        before_command = click.get_current_context().find_root().params.get("log")
+        function(Console(log or before_command or default_log(), as_json), **arguments)
+
+    return command
+
+
+def _closing_lines(record: SessionRecord) -> str:
+    facts = [f"Session {record.id}", record.status]
+    if usage := record.usage if record.usage.calls or record.usage.cached else None:
+        facts += [counted(usage.calls, "call"), counted(usage.tokens, "token")]
+        facts += [f"{usage.failed} failed"] if usage.failed else []
+        facts += [f"{usage.cached} from the cache"] if usage.cached else []
+    if record.graph.settings.is_simulated:
+        facts.append("simulated")
+    lines = [" · ".join(facts)]
+    if record.answer is not None:
+        lines.append(f"{'Answer' if record.status == 'finished' else 'Ahead'}: {record.answer}")
+    if record.diagnosis:
+        lines.append(f"{record.diagnosis.sentence} {record.diagnosis.remedy}".strip())
+    return "\n".join(lines)

@@ -1,0 +1,58 @@
+"""The `tot` group. Each command is imported when it is asked for."""
+
+import io
+import sys
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, cast
+
+import click
+
+from tot_gui import __version__
+from tot_gui.errors import TotError
+
+_COMMANDS = {
+    "run": "searching:run",
+    "step": "steering:step",
+    "undo": "steering:undo",
+    "redo": "steering:redo",
+    "backtrack": "steering:backtrack",
+    "weights": "steering:weights",
+    "branches": "steering:branches",
+    "sessions": "listing:sessions",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        return cast(click.Command, resolve_name(f"tot_gui.cli.{_COMMANDS[cmd_name]}"))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except TotError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(error.exit_status)
+
+
+@click.group(cls=_Commands)
+@click.version_option(__version__)
+@click.option("--log", type=click.Path(path_type=Path), help="The SQLite log, as in each command.")
+def tot(log: Path | None) -> None:
+    """Step, steer and review Tree of Thoughts searches without a window."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        tot()
+    except Exception as error:
+        click.echo(f"Unexpected error: {type(error).__name__}: {error}", err=True)
+        sys.exit(1)

@@ -1,0 +1,65 @@
+"""The options that steer a search, and the settings that they make."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from tot_gui.errors import InputError
+from tot_gui.thoughts.settings import ModelChoice, Settings
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_OPTIONS = (
+    click.option("--strategy", help="beam, bfs, dfs, best-first, graph, single, self-consistency."),
+    click.option("--branches", type=int, help="Children per thought."),
+    click.option("--keep", type=int, help="How many thoughts of a group survive."),
+    click.option("--keep-ties", is_flag=True, default=None, help="Keep a tie at the cut-off."),
+    click.option("--depth", type=int, help="The last level."),
+    click.option("--threshold", type=float, help="Cut thoughts that score worse than this."),
+    click.option("--samples", type=int, help="Samples for self-consistency."),
+    click.option("--select", type=click.Choice(["score", "model"]), help="Who picks survivors."),
+    click.option("--scoring", type=click.Choice(["rubric", "vote", "logprob"])),
+    click.option("--seed", type=int),
+    click.option("--temperature", type=float),
+    click.option("--provider", help="simulator, local, openai-compatible, openai, anthropic…"),
+    click.option("--model"),
+    click.option("--base-url", help="The address of an openai-compatible server."),
+    click.option("--parallel/--sequential", default=None, help="16 calls at once, or one."),
+    click.option("--cached/--no-cache", default=None, help="Reuse exact replies for 24 hours."),
+    click.option("--max-calls", type=int, help="Pause before going over this many calls."),
+    click.option("--max-tokens", type=int, help="Pause before going over this many tokens."),
+)
+
+
+def search_options(command: Command) -> Command:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def with_options(settings: Settings, options: dict[str, Any]) -> Settings:
+    """The settings, changed by the search options that were given."""
+    given = {name: value for name, value in options.items() if value is not None}
+    choice = {name: given.pop(name) for name in ModelChoice.__struct_fields__ if name in given}
+    if choice:
+        implied = "openai-compatible" if "base_url" in choice else settings.proposer.provider
+        given["proposer"] = ModelChoice(**{"provider": implied, **choice})
+    if "parallel" in given:
+        given["parallel"] = Settings().parallel if given["parallel"] else 1
+    if "keep" in given:
+        given["keep_half"] = False
+    elif settings.task == "demo" and given.get("select") == "model":
+        given["keep"] = given.get("branches", settings.branches)
+    return settings.changed(**given)
+
+
+def parse_weights(text: str) -> dict[str, float]:
+    weights = {}
+    for pair in text.split(","):
+        name, _, number = pair.rpartition("=")
+        try:
+            weights[name.strip()] = float(number)
+        except ValueError:
+            raise InputError(f"“{pair}” is not a weight.", "Write them as a=1,b=2.") from None
+    return weights

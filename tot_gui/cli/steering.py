@@ -1,0 +1,97 @@
+"""Commands that move or show one stored session."""
+
+from typing import Any
+
+import click
+
+from tot_gui.cli.console import SESSION_ID, Console, with_console
+from tot_gui.cli.search_options import parse_weights, search_options, with_options
+from tot_gui.errors import BudgetError, InputError
+from tot_gui.session.session import Session
+
+_session_id = click.argument("session_id", metavar="ID", type=SESSION_ID)
+
+
+def run_and_show(console: Console, session: Session, steps: int | None) -> None:
+    """Reaching the budget is no failure: the session waits, and is shown as it stands."""
+    try:
+        session.run(console.control, steps)
+    except BudgetError as pause:
+        console.say(str(pause))
+    console.show_session(session.record)
+
+
+@click.command()
+@_session_id
+@click.option("--steps", type=click.IntRange(0), default=1, help="How many steps to take.")
+@search_options
+@with_console
+def step(console: Console, session_id: int, steps: int, **options: Any) -> None:
+    """Take one more step, perhaps with other settings."""
+    session = console.session(session_id)
+    session.configure(with_options(session.graph.settings, options))
+    if session.record.status in ("finished", "stuck"):
+        console.say(f"Session {session_id} is {session.record.status}. Backtrack to go on.")
+    run_and_show(console, session, steps)
+
+
+@click.command()
+@_session_id
+@with_console
+def undo(console: Console, session_id: int) -> None:
+    """Go back one gesture."""
+    session = console.session(session_id)
+    session.undo()
+    console.show_session(session.record)
+
+
+@click.command()
+@_session_id
+@with_console
+def redo(console: Console, session_id: int) -> None:
+    """Go forward one gesture."""
+    session = console.session(session_id)
+    session.redo()
+    console.show_session(session.record)
+
+
+@click.command()
+@_session_id
+@click.argument("thought", required=False)
+@click.option("--why", default="", help="The reason, which later prompts carry.")
+@with_console
+def backtrack(console: Console, session_id: int, thought: str | None, why: str) -> None:
+    """Give up on a thought and open the best alternative.
+
+    THOUGHT is an id, a label or a text. The default is the tip of the best path.
+    """
+    session = console.session(session_id)
+    session.backtrack(thought, why)
+    console.show_session(session.record)
+
+
+@click.command()
+@_session_id
+@click.argument("changes", metavar="a=1,b=2")
+@with_console
+def weights(console: Console, session_id: int, changes: str) -> None:
+    """Change weights and decide the cuts again.
+
+    Criteria that are not named keep their weight.
+    """
+    session = console.session(session_id)
+    session.set_weights(parse_weights(changes))
+    console.show_session(session.record)
+
+
+@click.command()
+@click.argument("session_id", metavar="[ID]", type=SESSION_ID, required=False)
+@with_console
+def branches(console: Console, session_id: int | None) -> None:
+    """Print a session's tree, by default the latest."""
+    if session_id is None:
+        latest = console.log.sessions(limit=1)
+        if not latest:
+            raise InputError("The log has no sessions yet.", "Try: tot run --ticket 5003")
+        session_id = latest[0].id
+    console.show_session(console.session(session_id).record)

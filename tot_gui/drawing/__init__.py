@@ -1,0 +1,1 @@
+"""Private. Layout, and the one painter behind the canvas and exported images."""

@@ -1,0 +1,1 @@
+"""Private. Many sessions at once: batches, baselines and statistics."""

@@ -1,0 +1,1 @@
+"""Private. Tables, traces and reports, in and out."""

@@ -1,0 +1,56 @@
+"""The session document: the JSON that `--json` prints. Its fields are a public contract."""
+
+from typing import Any
+
+import msgspec
+
+from tot_gui.log.summaries import Summary
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.record import SessionRecord
+from tot_gui.thoughts.thought import Thought
+
+FORMAT = "tot-session"
+VERSION = 1
+
+
+def session_document(record: SessionRecord) -> dict[str, Any]:
+    graph = record.graph
+    rubric = graph.settings.rubric
+    labels = graph.labels()
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "id": record.id,
+        "problem": record.problem,
+        "status": record.status,
+        "simulated": graph.settings.is_simulated,
+        "weights": {name: round(share, 9) for name, share in rubric.shares.items()},
+        "scale": msgspec.structs.asdict(rubric.scale),
+        "winner": record.winner and record.winner.id,
+        "answer": record.answer,
+        "diagnosis": record.diagnosis and record.diagnosis.kind,
+        "usage": msgspec.structs.asdict(record.usage),
+        "thoughts": [_thought(graph, thought, labels[thought.id]) for thought in graph],
+    }
+
+
+def summary_document(summary: Summary) -> dict[str, Any]:
+    fields = ("id", "title", "problem", "status", "answer", "thoughts", "pruned", "diagnosis")
+    return {name: getattr(summary, name) for name in fields}
+
+
+def _thought(graph: ThoughtGraph, thought: Thought, label: str) -> dict[str, Any]:
+    return {
+        "id": thought.id,
+        "label": label,
+        "parents": list(thought.parents),
+        "text": thought.text,
+        "operation": thought.operation,
+        "criteria": thought.criteria,
+        "score": graph.score(thought),
+        "state": graph.state(thought),
+        "reason": None if thought.dead_end else thought.cut,
+        "muted": graph.is_muted(thought),
+        "stale": thought.stale,
+        "verified": thought.verified,
+    }

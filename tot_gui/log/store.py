@@ -1,0 +1,158 @@
+"""Sessions in and out of the log."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+from msgspec.structs import asdict, astuple
+from sqlite_utils import Database
+
+from tot_gui.errors import InputError, LogError, SessionBusyError
+from tot_gui.log.database import LogFile
+from tot_gui.log.summaries import Summary, summarise
+from tot_gui.thoughts.calls import Call, Usage
+from tot_gui.thoughts.events import Event
+from tot_gui.thoughts.history import History
+from tot_gui.thoughts.record import Annotations, SessionRecord
+
+_read_event = msgspec.json.Decoder(Event).decode
+_read_call = msgspec.json.Decoder(Call).decode
+
+
+class Log:
+    """Safe to share between threads. Every method raises `LogError` when the file fails."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.file = LogFile(path)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.file.close()
+
+    def transaction(self) -> AbstractContextManager[object]:
+        """Commit everything that this thread writes in the block at once, or none of it."""
+        return self.file.writing()
+
+    def create(self, record: SessionRecord) -> int:
+        """Store a whole session, new or imported, and return its id."""
+        row = _session_row(record) | asdict(record.usage)
+        row |= {"created_at": row["updated_at"], "annotations": _json(record.annotations)}
+        with self.file.writing() as db:
+            marks = ", ".join("?" * len(row))
+            insert = f"insert into sessions ({', '.join(row)}) values ({marks})"
+            session_id = db.execute(insert, list(row.values())).lastrowid
+            assert session_id is not None
+            _insert_events(db, session_id, record.history.events, record.inputs)
+            _insert_calls(db, session_id, record.calls)
+        return session_id
+
+    def save(self, before: SessionRecord, after: SessionRecord) -> None:
+        """Store what one gesture changed: new events, the head and the annotations."""
+        row = _session_row(after)
+        if after.annotations != before.annotations:
+            row["annotations"] = _json(after.annotations)
+        known = len(before.history.events)
+        with self.file.writing() as db:
+            update = (
+                f"update sessions set {', '.join(f'{name} = ?' for name in row)}"
+                " where id = ? and head = ? and last_event = ?"
+            )
+            if not db.execute(
+                update, [*row.values(), after.id, before.history.head, known]
+            ).rowcount:
+                raise SessionBusyError(
+                    f"Session {after.id} was changed or deleted by another window or program.",
+                    "Open it again to go on from there.",
+                )
+            _insert_events(db, after.id, after.history.events[known:], after.inputs)
+
+    def add_calls(self, session_id: int, calls: Sequence[Call]) -> None:
+        with self.file.writing() as db:
+            _insert_calls(db, session_id, calls)
+            db.execute(
+                "update sessions set calls = calls + ?, tokens = tokens + ?, failed = failed + ?,"
+                " cached = cached + ?, cost = cost + ? where id = ?",
+                [*astuple(Usage().plus(calls)), session_id],
+            )
+
+    def load(self, session_id: int) -> SessionRecord:
+        with self.file.reading() as db:
+            row = db.execute(
+                "select head, annotations, calls, tokens, failed, cached, cost"
+                " from sessions where id = ?",
+                [session_id],
+            ).fetchone()
+            if row is None:
+                raise InputError(f"There is no session {session_id} in {self.path}.")
+
+            def bodies(table: str, order: str) -> Iterator[bytes]:
+                query = (
+                    f"select cast(body as blob) from {table} where session_id = ? order by {order}"
+                )
+                return (body for (body,) in db.execute(query, [session_id]))
+
+            inputs = db.execute(
+                "select digest, content from session_inputs join inputs using (digest)"
+                " where session_id = ?",
+                [session_id],
+            )
+            try:
+                return SessionRecord(
+                    History([_read_event(body) for body in bodies("events", "seq")], row[0]),
+                    msgspec.json.decode(row[1], type=Annotations),
+                    tuple(_read_call(body) for body in bodies("calls", "rowid")),
+                    Usage(*row[2:]),
+                    dict(inputs),
+                    session_id,
+                )
+            except msgspec.DecodeError as error:
+                raise LogError(
+                    f"Session {session_id} in {self.path} is damaged: {error}."
+                ) from error
+
+    def sessions(self, search: str = "", limit: int | None = None) -> list[Summary]:
+        """Newest first."""
+        with self.file.reading() as db:
+            rows = db.execute(
+                f"select {', '.join(Summary.__struct_fields__)} from sessions"
+                " where instr(lower(title || ' ' || problem), lower(?)) order by id desc limit ?",
+                [search, -1 if limit is None else limit],
+            )
+            return [Summary(*row) for row in rows]
+
+
+def _json(value: msgspec.Struct) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def _session_row(record: SessionRecord) -> dict[str, Any]:
+    row = asdict(summarise(record, time.time()))
+    del row["id"]
+    return row | {"head": record.history.head, "last_event": len(record.history.events)}
+
+
+def _insert_events(
+    db: Database, session_id: int, events: Sequence[Event], inputs: Mapping[str, bytes]
+) -> None:
+    for event in events:
+        db.execute("insert into events values (?, ?, ?)", [session_id, event.seq, _json(event)])
+        for digest in event.settings.inputs.values() if event.settings else ():
+            if not db.execute("select 1 from inputs where digest = ?", [digest]).fetchone():
+                db.execute("insert into inputs values (?, ?)", [digest, inputs[digest]])
+            db.execute("insert or ignore into session_inputs values (?, ?)", [session_id, digest])
+
+
+def _insert_calls(db: Database, session_id: int, calls: Sequence[Call]) -> None:
+    db.conn.executemany(
+        "insert into calls values (?, ?, ?, ?)",
+        [(session_id, call.key or None, call.at, _json(call)) for call in calls],
+    )

@@ -1,0 +1,1 @@
+"""Private. Model services and the embedding model."""

@@ -1,0 +1,74 @@
+"""Tasks, strategies and providers by name. Each is imported when it is first used."""
+
+from collections.abc import Callable
+from pkgutil import resolve_name
+from typing import Generic, TypeVar, cast
+
+from tot_gui.errors import InputError
+from tot_gui.thoughts.calls import Provider
+from tot_gui.thoughts.plan import Strategy
+from tot_gui.thoughts.settings import ModelChoice
+from tot_gui.thoughts.task import Task
+
+Factory = TypeVar("Factory")
+
+
+class Registry(Generic[Factory]):
+    def __init__(self, kind: str, built_in: dict[str, str]) -> None:
+        self._kind = kind
+        self._entries: dict[str, Factory | str] = {}
+        for name, target in built_in.items():
+            self.register(name, f"tot_gui.{target}")
+
+    def register(self, name: str, factory: Factory | str) -> None:
+        """Add a factory, or the `module:attribute` where it will be found."""
+        self._entries[name] = factory
+
+    def names(self) -> list[str]:
+        return list(self._entries)
+
+    def __getitem__(self, name: str) -> Factory:
+        if name not in self._entries:
+            raise InputError(
+                f"There is no {self._kind} named “{name}”.",
+                f"Choose one of: {', '.join(self._entries)}.",
+            )
+        entry = self._entries[name]
+        if isinstance(entry, str):
+            entry = self._entries[name] = cast(Factory, resolve_name(entry))
+        return entry
+
+
+TASKS: Registry[Callable[[], Task]] = Registry(
+    "task",
+    {
+        "demo": "tasks.demo.task:DemoTask",
+        "ticket": "tasks.ticket.task:TicketTask",
+        "options": "tasks.options:OptionsTask",
+        "problem": "tasks.problem.task:ProblemTask",
+        "imported": "tasks.imported:ImportedTask",
+    },
+)
+
+STRATEGIES: Registry[Callable[[], Strategy]] = Registry(
+    "strategy",
+    {
+        "beam": "search.strategies:Beam",
+        "bfs": "search.strategies:BreadthFirst",
+        "dfs": "search.strategies:DepthFirst",
+        "best-first": "search.strategies:BestFirst",
+        "single": "search.baselines:SingleCall",
+        "self-consistency": "search.baselines:SelfConsistency",
+    },
+)
+
+# `simulator` and `local` are not services: the task itself does their thinking.
+PROVIDERS: Registry[Callable[[ModelChoice], Provider]] = Registry(
+    "provider",
+    {
+        "openai-compatible": "providers.openai:OpenAICompatible",
+        "openai": "providers.openai:OpenAI",
+        "anthropic": "providers.anthropic:Anthropic",
+        "manual": "providers.manual:Manual",
+    },
+)

@@ -1,0 +1,166 @@
+"""One step of any search: generate, score, cut."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from tot_gui.registry import STRATEGIES, TASKS
+from tot_gui.search.pruning import decide, slots
+from tot_gui.search.strategies import expansion, name_of
+from tot_gui.thoughts.draft import Draft
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.plan import Move, Plan, Strategy
+from tot_gui.thoughts.task import Outcome, Step, Task
+from tot_gui.thoughts.text import same_meaning_key
+from tot_gui.thoughts.thought import Group, Thought
+from tot_gui.thoughts.winner import answer_of, may_win
+
+
+def strategy_of(graph: ThoughtGraph) -> Strategy:
+    return STRATEGIES[graph.settings.strategy]()
+
+
+def task_of(graph: ThoughtGraph) -> Task:
+    return TASKS[graph.settings.task]()
+
+
+def next_plan(graph: ThoughtGraph) -> Plan | None:
+    """What Step would do now, or None when there is nothing."""
+    if not task_of(graph).can_generate:
+        return None
+    if graph.cursor.resample and graph.is_live(parent := graph[graph.cursor.resample]):
+        return plan_to_expand(graph, parent)
+    return strategy_of(graph).plan(graph)
+
+
+def plan_to_expand(graph: ThoughtGraph, parent: Thought) -> Plan:
+    verb = "Sample more at" if graph.is_expanded(parent) else "Expand"
+    moves = tuple(expansion(graph, strategy_of(graph), [parent]))
+    return Plan(f"{verb} {name_of(graph, parent)}", moves)
+
+
+def carry_out(plan: Plan, draft: Draft, task: Task, step: Step) -> None:
+    """`step.graph` is the draft, so the task sees each phase's result."""
+    for dead_end in plan.dead_ends:
+        draft.update(dead_end, dead_end=True)
+    new: list[Thought] = []
+    for move, outcome in zip(plan.moves, task.generate(step, plan.moves), strict=True):
+        thoughts = _tally(draft, move, outcome) if plan.by_majority else outcome.thoughts
+        new += attach(draft, move, thoughts)
+        _record_attempt(draft, move, outcome)
+
+    score(draft, task, step, [each for each in new if not each.cut and draft.score(each) is None])
+    groups = list(dict.fromkeys(thought.group for thought in new if thought.group))
+    if draft.settings.select == "model":
+        for group in groups:
+            _let_model_select(draft, task, step, [draft[t.id] for t in new if t.group == group])
+    else:
+        decide(draft, set(groups))
+
+    cursor = draft.cursor
+    draft.move_cursor(
+        focus=plan.moves[-1].parents[0].id if plan.moves else cursor.focus,
+        resample=None,
+        chosen=cursor.chosen if cursor.chosen_by_user else None,
+        stages=cursor.stages + plan.stages,
+    )
+    if draft.settings.select == "model" and not plan.by_majority:
+        _let_model_conclude(draft, task, step)
+
+
+def attach(draft: Draft, move: Move, thoughts: Sequence[Thought]) -> list[Thought]:
+    """Add a move's thoughts. One that repeats a sibling is cut before it costs a scoring call."""
+    parents = tuple(parent.id for parent in move.parents)
+    seen = {
+        same_meaning_key(sibling.text)
+        for sibling in draft.children(move.parents[0])
+        if sibling.parents == parents and sibling.stage == move.stage
+    }
+    added = []
+    for thought in thoughts:
+        key = same_meaning_key(thought.text)
+        is_repeat = key in seen and move.operation != "split"
+        seen.add(key)
+        added.append(
+            draft.add(
+                thought,
+                parents=parents,
+                operation=move.operation,
+                group=move.group,
+                stage=move.stage,
+                cut=thought.cut or ("duplicate" if is_repeat else None),
+                remark=thought.remark or move.note,
+            )
+        )
+    return added
+
+
+def score(draft: Draft, task: Task, step: Step, thoughts: Sequence[Thought]) -> None:
+    for scored in task.score(step, thoughts) if thoughts else ():
+        draft.put(scored)
+
+
+def _record_attempt(draft: Draft, move: Move, outcome: Outcome) -> None:
+    for parent in move.parents:
+        current = draft[parent.id]
+        draft.update(
+            parent,
+            samples=current.samples + move.count,
+            # An unscored parent keeps the fault of its failed scoring call.
+            fault=outcome.fault or (current.fault if not current.samples else ""),
+            calls=current.calls + outcome.calls,
+        )
+
+
+def _tally(graph: ThoughtGraph, move: Move, outcome: Outcome) -> list[Thought]:
+    """One thought per distinct answer, scored by its share of the votes."""
+    ballots: dict[str, list[Thought]] = {}
+    for sample in outcome.thoughts:
+        ballots.setdefault(same_meaning_key(answer_of(sample) or ""), []).append(sample)
+    valid = sorted(key for key, votes in ballots.items() if not votes[0].cut)
+    commonest = max(valid, key=lambda key: len(ballots[key]), default=None)
+    scale = graph.settings.rubric.scale
+    best, worst = (scale.low, scale.high) if scale.lower_is_better else (scale.high, scale.low)
+    return [
+        replace(
+            votes[0],
+            overall=worst + (best - worst) * len(votes) / move.count,
+            rationale={"overall": f"Given by {len(votes)} of {move.count} samples."},
+            calls=tuple(call for vote in votes for call in vote.calls),
+            cut=votes[0].cut or (None if key == commonest else "not_picked"),
+            final=True,
+        )
+        for key, votes in ballots.items()
+    ]
+
+
+def _let_model_select(draft: Draft, task: Task, step: Step, members: list[Thought]) -> None:
+    """The pick holds whatever the weights become, so these thoughts leave their group."""
+    group = members[0].group or Group("")
+    members = [draft.update(thought, group=None) for thought in members]
+    candidates = [thought for thought in members if not (thought.cut or thought.verified)]
+    keep = slots(draft.settings, group, len(candidates))
+    if len(candidates) <= keep:
+        return
+    pick = task.select(step, candidates, keep)
+    ranks = {thought.id: rank for rank, thought in enumerate(pick.thoughts)}
+    for thought in candidates:
+        draft.update(
+            thought,
+            cut=None if thought.id in ranks else "not_picked",
+            rank=ranks.get(thought.id, 0),
+            calls=thought.calls + pick.calls,
+            fallback=thought.fallback or (pick.fallback and thought.id in ranks),
+        )
+
+
+def _let_model_conclude(draft: Draft, task: Task, step: Step) -> None:
+    if draft.cursor.chosen_by_user or next_plan(draft):
+        return
+    finalists = sorted((each for each in draft if may_win(draft, each)), key=lambda t: t.rank)
+    if finalists and (pick := task.conclude(step, finalists)):
+        chosen = draft[pick.thoughts[0].id]
+        draft.update(
+            chosen, calls=chosen.calls + pick.calls, fallback=chosen.fallback or pick.fallback
+        )
+        draft.move_cursor(chosen=chosen.id)

@@ -1,0 +1,78 @@
+"""The one function that decides cuts, for a step, a preview and a change of weights alike."""
+
+import math
+from collections.abc import Collection, Sequence
+
+from tot_gui.thoughts.draft import Draft
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.settings import Settings
+from tot_gui.thoughts.thought import RULE_REASONS, Group, Reason, Thought
+
+
+def decide(draft: Draft, only: Collection[Group] | None = None) -> None:
+    """Decide the groups again: all of them, or `only` these."""
+    groups: dict[Group, list[Thought]] = {}
+    for thought in draft:
+        if thought.group and (only is None or thought.group in only):
+            groups.setdefault(thought.group, []).append(thought)
+    protected = _verified_paths(draft)
+    # From the top down, because a thought that a cut has muted gives up its slot.
+    for group, members in sorted(groups.items(), key=lambda item: item[1][0].level):
+        competing = [thought for thought in members if _competes(draft, thought)]
+        cuts = _cuts(draft, group, competing)
+        for thought in competing:
+            cut = None if thought.id in protected else cuts.get(thought.id)
+            if cut != thought.cut:
+                draft.update(thought, cut=cut)
+
+
+def slots(settings: Settings, group: Group, passing: int) -> int:
+    """How many of the thoughts that pass the threshold and the vetoes survive."""
+    if group.keep is not None:
+        return group.keep
+    if not group.limited:
+        return passing
+    half = math.ceil(passing / 2) if settings.keep_half else passing
+    return min(half, settings.keep or passing)
+
+
+def _competes(graph: ThoughtGraph, thought: Thought) -> bool:
+    decided_by_rule = thought.cut is None or thought.cut in RULE_REASONS
+    return decided_by_rule and not (thought.dead_end or thought.revived or graph.is_muted(thought))
+
+
+def _cuts(graph: ThoughtGraph, group: Group, competing: Sequence[Thought]) -> dict[str, Reason]:
+    settings = graph.settings
+    rubric = settings.rubric
+    floor = -math.inf if settings.threshold is None else rubric.scale.merit(settings.threshold)
+    cuts: dict[str, Reason] = {}
+    passing: list[tuple[float, str]] = []
+    for thought in competing:
+        merit = graph.merit(thought)
+        if rubric.vetoes and rubric.veto_against(thought):
+            cuts[thought.id] = "veto"
+        elif merit == -math.inf:
+            continue  # unscored: it survives, and takes no slot
+        elif merit < floor:
+            cuts[thought.id] = "threshold"
+        else:
+            passing.append((merit, thought.id))
+
+    passing.sort(key=lambda entry: -entry[0])  # stable, so the earlier of a tie comes first
+    kept = slots(settings, group, len(passing))
+    for merit, thought_id in passing[kept:]:
+        if merit < passing[kept - 1][0]:
+            cuts[thought_id] = "beam"
+        elif not settings.keep_ties:
+            cuts[thought_id] = "tie"
+    return cuts
+
+
+def _verified_paths(graph: ThoughtGraph) -> set[str]:
+    """No rule may lose a verified answer, so none cuts what leads to it."""
+    return {
+        ancestor.id
+        for thought in graph
+        if thought.verified and not thought.dead_end and thought.cut in (None, *RULE_REASONS)
+        for ancestor in graph.path(thought)
+    }

@@ -1,0 +1,82 @@
+"""Changing the weights, threshold or keep, and seeing first what that would do."""
+
+from dataclasses import dataclass
+
+from tot_gui.search.pruning import decide
+from tot_gui.thoughts.draft import Draft
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.settings import Settings
+from tot_gui.thoughts.thought import Thought
+from tot_gui.thoughts.winner import tip
+
+_SCAN_STEP = 0.02
+_BISECTIONS = 6
+_FIELD_NAMES = {"rubric": "weights", "inputs": "prompts", "proposer": "model"}
+
+
+@dataclass(frozen=True)
+class Preview:
+    graph: ThoughtGraph
+    cut: list[Thought]
+    restored: list[Thought]
+
+
+@dataclass(frozen=True)
+class TippingPoint:
+    share: float
+    leader: Thought  # who is ahead beyond that share
+
+
+def changes_cuts(before: Settings, after: Settings) -> bool:
+    fields = ("rubric", "threshold", "keep", "keep_half", "keep_ties")
+    return any(getattr(before, name) != getattr(after, name) for name in fields)
+
+
+def describe_change(before: Settings, after: Settings) -> str:
+    """For the timeline, such as "Change weights, keep 2"."""
+    parts = []
+    for name in after.__struct_fields__:
+        value = getattr(after, name)
+        if value != getattr(before, name):
+            shown = _FIELD_NAMES.get(name, name.replace("_", " "))
+            is_plain = isinstance(value, str | int | float) and not isinstance(value, bool)
+            parts.append(f"{shown} to {value}" if is_plain else shown)
+    return f"Change {', '.join(parts)}"
+
+
+def configure(draft: Draft, settings: Settings) -> None:
+    before, draft.settings = draft.settings, settings
+    if changes_cuts(before, settings):
+        decide(draft)
+
+
+def preview(graph: ThoughtGraph, settings: Settings) -> Preview:
+    draft = Draft(graph)
+    configure(draft, settings)
+    changed = draft.changed()
+    return Preview(
+        draft.finish(),
+        cut=[thought for thought in changed if thought.cut and not graph[thought.id].cut],
+        restored=[thought for thought in changed if not thought.cut],
+    )
+
+
+def tipping_point(graph: ThoughtGraph, criterion: str) -> TippingPoint | None:
+    """The share of the weight, nearest to today's, at which another thought takes the lead."""
+    rubric = graph.settings.rubric
+    share, leader = rubric.shares[criterion], tip(graph).id
+
+    def leader_at(trial: float) -> Thought:
+        settings = graph.settings.changed(rubric=rubric.with_share(criterion, trial))
+        return tip(preview(graph, settings).graph)
+
+    for steps in range(1, round(1 / _SCAN_STEP) + 2):
+        for direction in (-_SCAN_STEP, _SCAN_STEP):
+            near = share + (steps - 1) * direction
+            far = min(1.0, max(0.0, near + direction))
+            if 0 <= near <= 1 and leader_at(far).id != leader:
+                for _ in range(_BISECTIONS):
+                    middle = (near + far) / 2
+                    near, far = (middle, far) if leader_at(middle).id == leader else (near, middle)
+                return TippingPoint(far, leader_at(far))
+    return None

@@ -1,0 +1,108 @@
+"""The tree searches. Each says only which open thoughts to expand next."""
+
+from collections.abc import Sequence
+
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.plan import Move, Plan, Strategy
+from tot_gui.thoughts.text import shorten
+from tot_gui.thoughts.thought import Group, Thought
+from tot_gui.thoughts.winner import may_win, winner
+
+
+def is_pending(graph: ThoughtGraph, thought: Thought) -> bool:
+    """Whether the search has yet to expand the thought."""
+    return (
+        not (thought.samples or thought.final or thought.verified)
+        and thought.level < graph.settings.depth
+        and graph.is_live(thought)
+    )
+
+
+def expansion(graph: ThoughtGraph, strategy: Strategy, parents: Sequence[Thought]) -> list[Move]:
+    branches = graph.settings.branches
+    return [Move((parent,), branches, group=strategy.group_below(parent)) for parent in parents]
+
+
+def name_of(graph: ThoughtGraph, thought: Thought) -> str:
+    """How the timeline and messages refer to a thought."""
+    if not thought.parents:
+        return "the problem"
+    return f"{graph.label(thought)} “{shorten(thought.text, 32)}”"
+
+
+def _opened_by_user(graph: ThoughtGraph) -> Thought | None:
+    focus = graph[graph.cursor.focus] if graph.cursor.focus else None
+    return focus if focus and is_pending(graph, focus) else None
+
+
+class Beam(Strategy):
+    title = "Beam"
+
+    def plan(self, graph: ThoughtGraph) -> Plan | None:
+        pending = [thought for thought in graph if is_pending(graph, thought)]
+        solved = any(thought.verified and graph.is_live(thought) for thought in graph)
+        if not pending or (solved and not _opened_by_user(graph)):
+            return None
+        # The shallowest first, so that a revived thought catches up a level at a time.
+        level = min(thought.level for thought in pending)
+        parents = sorted((each for each in pending if each.level == level), key=lambda t: t.rank)
+        return Plan(f"Level {level + 1}", tuple(expansion(graph, self, parents)))
+
+
+class BreadthFirst(Beam):
+    title = "Breadth-first"
+
+    def group_below(self, parent: Thought) -> Group:
+        return Group(f"level {parent.level + 1}", limited=False)
+
+
+class BestFirst(Strategy):
+    title = "Best-first"
+
+    def group_below(self, parent: Thought) -> Group:
+        return Group(f"children of {parent.id}")
+
+    def plan(self, graph: ThoughtGraph) -> Plan | None:
+        if opened := _opened_by_user(graph):
+            return self._expand(graph, opened)
+        pending = [thought for thought in graph if is_pending(graph, thought)]
+        best = graph.best(pending)
+        if best is None:
+            return None
+        leader = winner(graph)
+        if leader and not is_pending(graph, leader) and self._settles_for(graph, leader, best):
+            return None
+        return self._continue(graph, pending, best)
+
+    def _settles_for(self, graph: ThoughtGraph, answer: Thought, best_open: Thought) -> bool:
+        return answer.verified or graph.merit(answer) >= graph.merit(best_open)
+
+    def _continue(self, graph: ThoughtGraph, pending: list[Thought], best: Thought) -> Plan:
+        return self._expand(graph, best)
+
+    def _expand(
+        self, graph: ThoughtGraph, parent: Thought, dead_ends: Sequence[Thought] = ()
+    ) -> Plan:
+        verb = "Backtrack, then expand" if dead_ends else "Expand"
+        moves = tuple(expansion(graph, self, [parent]))
+        return Plan(f"{verb} {name_of(graph, parent)}", moves, tuple(dead_ends))
+
+
+class DepthFirst(BestFirst):
+    title = "Depth-first"
+
+    def _settles_for(self, graph: ThoughtGraph, answer: Thought, best_open: Thought) -> bool:
+        return True
+
+    def _continue(self, graph: ThoughtGraph, pending: list[Thought], best: Thought) -> Plan:
+        """Climb from the current thought to the first one with something open below it."""
+        open_ids = {thought.id for thought in pending}
+        current = graph[graph.cursor.focus] if graph.cursor.focus else graph.root
+        dead_ends: list[Thought] = []
+        while True:
+            below = [current, *graph.descendants(current)]
+            if choice := graph.best(thought for thought in below if thought.id in open_ids):
+                return self._expand(graph, choice, dead_ends)
+            if graph.is_live(current) and not any(may_win(graph, thought) for thought in below):
+                dead_ends.append(current)
+            current = graph[current.parents[0]]

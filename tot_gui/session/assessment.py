@@ -1,0 +1,33 @@
+"""A record's status and diagnosis, which need the strategy and the task."""
+
+from dataclasses import replace
+
+from tot_gui.registry import STRATEGIES, TASKS
+from tot_gui.search.diagnosis import diagnose
+from tot_gui.search.engine import next_plan, task_of
+from tot_gui.thoughts.record import SessionRecord, Status
+
+
+def assessed(record: SessionRecord) -> SessionRecord:
+    graph = record.graph
+    if (
+        graph.settings.task not in TASKS.names()
+        or graph.settings.strategy not in STRATEGIES.names()
+    ):
+        # Its plug-in is gone, but the session can still be read.
+        return replace(record, status="finished" if record.winner else "stopped")
+    task = task_of(graph)
+    status: Status
+    if next_plan(graph):
+        status = "stopped" if record.annotations.paused else "open"
+    elif record.winner:
+        status = "finished"
+    else:
+        awaits_typing = not task.can_generate and any(
+            graph.is_live(thought) and not graph.is_expanded(thought) for thought in graph
+        )
+        status = "open" if awaits_typing else "stuck"
+    is_over = status in ("finished", "stuck")
+    judge = task.judge(graph, record.annotations.expected) if is_over else None
+    diagnosis = diagnose(graph, judge, record.winner) if judge else None
+    return replace(record, status=status, diagnosis=diagnosis)

@@ -1,0 +1,36 @@
+"""A new session's first event."""
+
+from msgspec.structs import replace
+
+from tot_gui.errors import InputError
+from tot_gui.search import engine
+from tot_gui.search.editing import check_typed
+from tot_gui.search.pruning import decide
+from tot_gui.thoughts.draft import Draft
+from tot_gui.thoughts.history import History
+from tot_gui.thoughts.plan import Move
+from tot_gui.thoughts.problem import Problem
+from tot_gui.thoughts.record import Annotations, SessionRecord
+from tot_gui.thoughts.text import storable
+
+
+def first_record(problem: Problem) -> SessionRecord:
+    if not problem.root.text.strip():
+        raise InputError("The problem is empty.", "Say what is to be solved.")
+    draft = Draft()
+    digests = {name: each.digest for name, each in problem.inputs.items()}
+    draft.settings = replace(problem.settings, inputs=digests)
+    draft.move_cursor(calls=problem.calls_before)
+    root = draft.add(problem.root)
+    engine.task_of(draft)  # an unknown name is refused before anything is stored
+    group = engine.strategy_of(draft).group_below(root)
+    if problem.options:
+        for option in problem.options:
+            check_typed(draft, option)
+        engine.attach(draft, Move((root,), len(problem.options), group=group), problem.options)
+        decide(draft)
+    return SessionRecord(
+        History([]).appended(draft.event("start", "Start", None), draft.finish()),
+        Annotations(title=storable(problem.title), expected=problem.expected),
+        inputs={each.digest: each.content for each in problem.inputs.values()},
+    )

@@ -1,0 +1,170 @@
+"""The commands that the window and the command line share. Each is one undoable event."""
+
+import dataclasses
+from collections.abc import Callable, Mapping, Sequence
+from typing import Self
+
+from msgspec.structs import replace
+
+from tot_gui.errors import InputError, StoppedError
+from tot_gui.log.store import Log
+from tot_gui.search import backtracking, editing, engine, pruning, reweighing
+from tot_gui.session.assessment import assessed
+from tot_gui.session.opening import first_record
+from tot_gui.session.writer import SessionWriter
+from tot_gui.thoughts.control import Control, Progress
+from tot_gui.thoughts.draft import Draft
+from tot_gui.thoughts.plan import Move, Plan
+from tot_gui.thoughts.problem import Input, Problem
+from tot_gui.thoughts.record import SessionRecord
+from tot_gui.thoughts.settings import Settings
+from tot_gui.thoughts.task import Step
+from tot_gui.thoughts.thought import Thought
+from tot_gui.thoughts.winner import tip
+
+
+class Session(SessionWriter):
+    """Thoughts are named by id, label or text."""
+
+    @classmethod
+    def create(cls, log: Log, problem: Problem) -> Self:
+        return cls.from_record(log, first_record(problem))
+
+    @classmethod
+    def from_record(cls, log: Log, record: SessionRecord) -> Self:
+        """Store a finished record, such as an import or a fork, as a new session."""
+        record = assessed(record)
+        return cls(log, dataclasses.replace(record, id=log.create(record)))
+
+    @classmethod
+    def open(cls, log: Log, session_id: int) -> Self:
+        return cls(log, assessed(log.load(session_id)))
+
+    def step(self, control: Control | None = None) -> bool:
+        """Take one step, and say whether there was one to take."""
+        plan = engine.next_plan(self.graph)
+        if plan:
+            self.carry_out("step", plan, control)
+        return plan is not None
+
+    def run(
+        self,
+        control: Control | None = None,
+        steps: int | None = None,
+        after_step: Callable[[SessionRecord], None] | None = None,
+    ) -> None:
+        """Step to the end, or at most `steps` times."""
+        taken = 0
+        while taken != steps and self.step(control):
+            taken += 1
+            if after_step:
+                after_step(self.record)
+
+    def carry_out(self, kind: str, plan: Plan, control: Control | None = None) -> None:
+        def change(draft: Draft, step: Step) -> str:
+            parents = tuple(move.parents[0].id for move in plan.moves)
+            step.control.report(Progress(plan.summary, expanding=parents))
+            engine.carry_out(plan, draft, engine.task_of(draft), step)
+            return plan.summary if draft.added() else f"{plan.summary}: nothing new"
+
+        try:
+            self.commit(kind, change, control)
+        except StoppedError as stop:
+            self.annotate(paused=stop.message)
+            raise
+
+    def expand(self, name: str, control: Control | None = None) -> None:
+        """Expand one thought out of turn, or sample more children if it has some."""
+        thought = self.graph.find(name)
+        if thought.final:
+            raise InputError("This thought is complete: there is nothing below it to expand.")
+        if not self.graph.is_live(thought):
+            raise InputError("This thought is out of the search.", "Revive it first.")
+        self.carry_out("expand", engine.plan_to_expand(self.graph, thought), control)
+
+    def score(self, names: Sequence[str], control: Control | None = None) -> None:
+        """Ask for the thoughts' scores, as after a failed call or for typed thoughts."""
+
+        def change(draft: Draft, step: Step) -> str:
+            thoughts = [draft.update(thought, fault="") for thought in self._find_all(names)]
+            engine.score(draft, engine.task_of(draft), step, thoughts)
+            pruning.decide(draft, {thought.group for thought in thoughts if thought.group})
+            return f"Score {', '.join(map(draft.label, thoughts))}"
+
+        self.commit("score", change, control)
+
+    def backtrack(self, name: str | None = None, why: str = "") -> Thought:
+        """Give up on a thought, by default the tip of the best path, and return it."""
+        thought = self.graph.find(name) if name else tip(self.graph)
+        self.commit("backtrack", lambda draft, _: backtracking.backtrack(draft, thought))
+        if why:
+            self.explain_dead_end(thought.id, why)
+        return thought
+
+    def prune(self, names: Sequence[str]) -> None:
+        self.commit("prune", lambda draft, _: editing.prune(draft, self._find_all(names)))
+
+    def revive(self, names: Sequence[str]) -> None:
+        self.commit("revive", lambda draft, _: editing.revive(draft, self._find_all(names)))
+
+    def choose(self, name: str | None) -> None:
+        """Name the winner, or with None leave it to the scores again."""
+        thought = self.graph.find(name) if name else None
+        self.commit("choose", lambda draft, _: editing.choose(draft, thought))
+
+    def add(self, parent: str, typed: Sequence[Thought]) -> list[Thought]:
+        thought = self.graph.find(parent)
+        group = engine.strategy_of(self.graph).group_below(thought)
+        return self.add_result(Move((thought,), len(typed), group=group), typed)
+
+    def add_result(self, move: Move, typed: Sequence[Thought]) -> list[Thought]:
+        """Add what the user typed in place of a model's result, and return the new thoughts."""
+        known = len(self.graph)
+        task = engine.task_of(self.graph)
+        kind = "add" if move.operation == "generate" else move.operation
+        self.commit(kind, lambda draft, step: editing.add(draft, task, step, move, typed))
+        return list(self.graph.thoughts[known:])
+
+    def edit(self, name: str, typed: Thought) -> None:
+        """Give a thought the text, criteria and overall score of `typed`."""
+        thought, task = self.graph.find(name), engine.task_of(self.graph)
+        self.commit("edit", lambda draft, step: editing.edit(draft, task, step, thought, typed))
+
+    def configure(
+        self,
+        settings: Settings,
+        inputs: Mapping[str, Input] | None = None,
+        renamed_criteria: Mapping[str, str] | None = None,
+    ) -> None:
+        """Change any settings. Weights, threshold and keep decide the cuts again, with no call."""
+        inputs = inputs or {}
+        digests = {name: each.digest for name, each in inputs.items()}
+        settings = replace(settings, inputs=settings.inputs | digests)
+        before = self.graph.settings
+
+        def change(draft: Draft, _: Step) -> str:
+            editing.rename_criteria(draft, renamed_criteria or {})
+            reweighing.configure(draft, settings)
+            return reweighing.describe_change(before, settings)
+
+        kind = "weights" if reweighing.changes_cuts(before, settings) else "settings"
+        self.commit(kind, change, inputs=inputs.values())
+
+    def set_weights(self, weights: Mapping[str, float]) -> None:
+        settings = self.graph.settings
+        self.configure(settings.changed(rubric=settings.rubric.with_weights(weights)))
+
+    def explain_dead_end(self, name: str, why: str) -> None:
+        reasons = self.record.annotations.dead_end_reasons
+        self.annotate(dead_end_reasons=_with(reasons, self.graph.find(name).id, why))
+
+    def note(self, name: str, text: str) -> None:
+        self.annotate(notes=_with(self.record.annotations.notes, self.graph.find(name).id, text))
+
+    def _find_all(self, names: Sequence[str]) -> list[Thought]:
+        return [self.graph.find(name) for name in names]
+
+
+def _with(texts: Mapping[str, str], key: str, text: str) -> dict[str, str]:
+    """Blank text removes the entry."""
+    return {name: value for name, value in {**texts, key: text.strip()}.items() if value}

@@ -1,0 +1,8 @@
+"""The user's own problem, with no model: options are typed or come from a table."""
+
+from tot_gui.thoughts.task import Task
+
+
+class OptionsTask(Task):
+    title = "Options"
+    can_generate = False

@@ -1,0 +1,72 @@
+"""What is asked of a model, and what comes back."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, Protocol
+
+from msgspec import Struct
+
+from tot_gui.thoughts.settings import ModelChoice
+
+
+class Request(Struct, frozen=True, omit_defaults=True):
+    purpose: str  # propose, score, select, repair and so on, for people to read
+    prompt: str
+    role: Literal["proposer", "scorer"] = "proposer"
+    sample: int = 0  # tells repeats of one prompt apart, in the seed and in the cache
+    max_tokens: int = 512
+    schema: dict[str, Any] | None = None  # JSON schema of the reply, where the server takes one
+    logprobs: bool = False  # ask for the likeliest first tokens
+    data: dict[str, Any] | None = None  # for an offline stand-in; never sent anywhere
+    # Set when the step is planned, so that the order of arrival changes nothing.
+    number: int = 0
+    seed: int = 0
+    temperature: float | None = None
+
+
+class Reply(Struct, frozen=True, omit_defaults=True):
+    text: str = ""
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    fault: str = ""  # why the call failed; its text must then not be used
+    thinking: str = ""
+    logprobs: dict[str, float] | None = None  # of the likeliest first tokens
+    call: int = 0  # the id under which the runner logged it
+
+
+class Call(Struct, frozen=True, omit_defaults=True):
+    """One attempt at a request, or one cache hit. Calls are outside undo."""
+
+    id: int
+    model: ModelChoice
+    request: Request
+    reply: Reply
+    at: float
+    seconds: float = 0.0
+    attempt: int = 1
+    cost: float = 0.0
+    key: str = ""  # what the cache knows it by; empty when it must not be reused
+    cached_from: float | None = None  # on a cache hit, when the reply was first received
+
+
+class Usage(Struct, frozen=True):
+    calls: int = 0
+    tokens: int = 0
+    failed: int = 0
+    cached: int = 0
+    cost: float = 0.0
+
+    def plus(self, calls: Iterable[Call]) -> "Usage":
+        every = list(calls)
+        sent = [call for call in every if call.cached_from is None]
+        return Usage(
+            self.calls + len(sent),
+            self.tokens + sum(c.reply.prompt_tokens + c.reply.completion_tokens for c in sent),
+            self.failed + sum(bool(call.reply.fault) for call in sent),
+            self.cached + len(every) - len(sent),
+            self.cost + sum(call.cost for call in sent),
+        )
+
+
+class Provider(Protocol):
+    async def complete(self, request: Request) -> Reply:
+        """Return a reply, with `fault` set if this call failed, or raise `ProviderError`."""

@@ -1,0 +1,138 @@
+"""The one way a graph changes: work on a draft, then take its event."""
+
+import time
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from tot_gui.errors import InputError
+from tot_gui.thoughts.events import Event
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.limits import MAX_THOUGHTS, check_limit
+from tot_gui.thoughts.text import storable
+from tot_gui.thoughts.thought import ROOT, Thought
+
+
+class Draft(ThoughtGraph):
+    """A working copy of a graph, which will become event number `seq`."""
+
+    def __init__(self, base: ThoughtGraph | None = None, seq: int = 1) -> None:
+        self.base = base = base or ThoughtGraph()
+        self.seq = seq
+        self.settings, self.cursor = base.settings, base.cursor
+        self._thoughts = base._thoughts.copy()
+        self._positions = base._positions.copy()
+        self._children = base._children.copy()
+        self._muted = base._muted.copy()
+        self._touched: set[int] = set()
+
+    def add(self, thought: Thought, **fields: Any) -> Thought:
+        """Add a thought below its parents, with a fresh id unless it brings one."""
+        parents = fields.get("parents", thought.parents)
+        fields.setdefault("id", thought.id or self._fresh_id())
+        fields["text"] = storable(thought.text)
+        fields["level"] = 1 + max(
+            (self[each].level for each in parents if each in self), default=-1
+        )
+        added = replace(thought, **fields)
+        self._append([added])
+        return added
+
+    def update(self, thought: Thought, **fields: Any) -> Thought:
+        """Change fields of the thought's current version."""
+        updated = replace(self[thought.id], **fields)
+        self.put(updated)
+        return updated
+
+    def put(self, thought: Thought) -> None:
+        """Replace a thought with its new version."""
+        position = self._positions.get(thought.id)
+        if position is None or self._thoughts[position].parents != thought.parents:
+            raise InputError(f"A change to thought “{thought.id}” does not match any thought.")
+        was_dismissed = self._thoughts[position].dismissed
+        self._thoughts[position] = thought
+        self._touched.add(position)
+        if thought.dismissed != was_dismissed and thought.id not in self._muted:
+            for descendant in self.descendants(thought):
+                self._muted.discard(descendant.id)
+                self._mute_if_due(descendant)
+
+    def move_cursor(self, **fields: Any) -> None:
+        self.cursor = replace(self.cursor, **fields)
+
+    def apply(self, event: Event) -> None:
+        self.settings = event.settings or self.settings
+        self.cursor = event.cursor or self.cursor
+        for thought in event.changed:
+            self.put(thought)
+        self._append(event.added)
+
+    def added(self) -> list[Thought]:
+        return self._thoughts[len(self.base) :]
+
+    def changed(self) -> list[Thought]:
+        before, now = self.base.thoughts, self._thoughts
+        return [
+            now[at] for at in sorted(self._touched) if at < len(before) and now[at] != before[at]
+        ]
+
+    def event(self, kind: str, summary: str, previous: int | None) -> Event:
+        return Event(
+            self.seq,
+            previous,
+            kind,
+            summary,
+            time.time(),
+            tuple(self.added()),
+            tuple(self.changed()),
+            None if self.settings == self.base.settings else self.settings,
+            None if self.cursor == self.base.cursor else self.cursor,
+        )
+
+    def finish(self) -> ThoughtGraph:
+        """Hand the contents over to a graph. The draft must not be changed afterwards."""
+        graph = ThoughtGraph()
+        graph.settings, graph.cursor = self.settings, self.cursor
+        graph._thoughts, graph._positions = self._thoughts, self._positions
+        graph._children, graph._muted = self._children, self._muted
+        return graph
+
+    def _fresh_id(self) -> str:
+        if not self._thoughts:
+            return ROOT
+        fresh = f"t{self.seq}-{len(self._thoughts) - len(self.base)}"
+        while fresh in self._positions:  # an imported id may look like ours
+            fresh += "x"
+        return fresh
+
+    def _append(self, thoughts: Iterable[Thought]) -> None:
+        positions = self._positions
+        new_children: dict[str, list[str]] = {}
+        for thought in thoughts:
+            if thought.id in positions:
+                raise InputError(f"Two thoughts have the id “{thought.id}”.")
+            if positions and not thought.parents:
+                raise InputError(f"Thought “{thought.id}” has no parent, but is not the root.")
+            for parent in thought.parents:
+                if parent not in positions:
+                    raise InputError(f"The parent “{parent}” of “{thought.id}” does not exist.")
+                new_children.setdefault(parent, []).append(thought.id)
+            positions[thought.id] = len(self._thoughts)
+            self._thoughts.append(thought)
+            self._mute_if_due(thought)
+        for parent, children in new_children.items():
+            self._children[parent] = (*self._children.get(parent, ()), *children)
+        check_limit("The number of thoughts", len(positions), MAX_THOUGHTS)
+
+    def _mute_if_due(self, thought: Thought) -> None:
+        for parent in thought.parents:
+            if parent in self._muted or self._thoughts[self._positions[parent]].dismissed:
+                self._muted.add(thought.id)
+
+
+def fold(events: Iterable[Event], onto: ThoughtGraph | None = None) -> ThoughtGraph:
+    draft = Draft(onto)
+    for event in events:
+        draft.apply(event)
+    return draft.finish()

@@ -1,0 +1,191 @@
+"""The thought graph, to read. It never changes, so any thread may hold one."""
+
+import heapq
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+from tot_gui.errors import InputError
+from tot_gui.thoughts.events import Cursor
+from tot_gui.thoughts.settings import Settings
+from tot_gui.thoughts.text import same_meaning_key
+from tot_gui.thoughts.thought import State, Thought
+
+
+class ThoughtGraph:
+    """Thoughts in the order they were made, which puts parents before their children."""
+
+    def __init__(self) -> None:
+        self.settings = Settings()
+        self.cursor = Cursor()
+        self._thoughts: list[Thought] = []
+        self._positions: dict[str, int] = {}
+        self._children: dict[str, tuple[str, ...]] = {}
+        self._muted: set[str] = set()
+
+    def __len__(self) -> int:
+        return len(self._thoughts)
+
+    def __iter__(self) -> Iterator[Thought]:
+        return iter(self._thoughts)
+
+    def __contains__(self, thought_id: object) -> bool:
+        return thought_id in self._positions
+
+    def __getitem__(self, thought_id: str) -> Thought:
+        return self._thoughts[self._positions[thought_id]]
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, ThoughtGraph)
+            and (self.settings, self.cursor) == (other.settings, other.cursor)
+            and (self._thoughts, self._muted) == (other._thoughts, other._muted)
+        )
+
+    def __hash__(self) -> int:
+        return len(self._thoughts)
+
+    @property
+    def thoughts(self) -> Sequence[Thought]:
+        """Unchanged thoughts are the same objects from one graph of a session to the next."""
+        return self._thoughts
+
+    @property
+    def root(self) -> Thought:
+        return self._thoughts[0]
+
+    @property
+    def muted_ids(self) -> frozenset[str]:
+        return frozenset(self._muted)
+
+    def position(self, thought_id: str) -> int:
+        return self._positions[thought_id]
+
+    def parents(self, thought: Thought) -> list[Thought]:
+        return [self[parent] for parent in thought.parents]
+
+    def children(self, thought: Thought) -> list[Thought]:
+        return [self[child] for child in self._children.get(thought.id, ())]
+
+    def has_children(self, thought: Thought) -> bool:
+        return thought.id in self._children
+
+    def path(self, thought: Thought) -> list[Thought]:
+        """The root, every other ancestor and the thought itself, parents first."""
+        seen = {thought.id}
+        waiting = [thought]
+        while waiting:
+            for parent in waiting.pop().parents:
+                if parent not in seen:
+                    seen.add(parent)
+                    waiting.append(self[parent])
+        return [self._thoughts[at] for at in sorted(map(self.position, seen))]
+
+    def descendants(self, thought: Thought) -> Iterator[Thought]:
+        """Everything that the thought fed, parents first."""
+        seen = set(self._children.get(thought.id, ()))
+        waiting = sorted(map(self.position, seen))
+        while waiting:
+            descendant = self._thoughts[heapq.heappop(waiting)]
+            yield descendant
+            for child in self._children.get(descendant.id, ()):
+                if child not in seen:
+                    seen.add(child)
+                    heapq.heappush(waiting, self._positions[child])
+
+    def is_muted(self, thought: Thought) -> bool:
+        """Whether an ancestor is pruned or a dead end."""
+        return thought.id in self._muted
+
+    def is_live(self, thought: Thought) -> bool:
+        return thought.cut is None and not thought.dead_end and thought.id not in self._muted
+
+    def is_expanded(self, thought: Thought) -> bool:
+        return thought.id in self._children or (thought.samples > 0 and not thought.fault)
+
+    def state(self, thought: Thought) -> State:
+        if thought.dead_end:
+            return "dead_end"
+        if thought.cut:
+            return "pruned"
+        return "expanded" if self.is_expanded(thought) else "open"
+
+    def score(self, thought: Thought) -> float | None:
+        return self.settings.rubric.score(thought)
+
+    def merit(self, thought: Thought) -> float:
+        """For sorting: more is better on any scale, and unscored comes last."""
+        score = self.score(thought)
+        return -math.inf if score is None else self.settings.rubric.scale.merit(score)
+
+    def best(self, thoughts: Iterable[Thought]) -> Thought | None:
+        """Verified first, then by score, then by the rubric's criteria in order, then oldest."""
+        candidates = list(thoughts)
+        candidates = [each for each in candidates if each.verified] or candidates
+        merits = [self.merit(each) for each in candidates]
+        top = max(merits, default=0.0)
+        rubric = self.settings.rubric
+        names = rubric.names
+        return max(
+            (each for each, merit in zip(candidates, merits, strict=True) if merit == top),
+            key=lambda each: [
+                rubric.scale.merit(each.criteria[name]) if name in each.criteria else -math.inf
+                for name in names
+            ],
+            default=None,
+        )
+
+    def label(self, thought: Thought) -> str:
+        """A, B2, B2.3: the place among its first parent's children, level by level."""
+        places = []
+        while thought.parents:
+            parent = thought.parents[0]
+            places.append(self._own_children(parent).index(thought.id))
+            thought = self[parent]
+        label = ""
+        for place in reversed(places):
+            label = _child_label(label, place)
+        return label
+
+    def labels(self) -> dict[str, str]:
+        """Every label by id, in one pass."""
+        labels = {self.root.id: ""}
+        for thought in self._thoughts:
+            for place, child in enumerate(self._own_children(thought.id)):
+                labels[child] = _child_label(labels[thought.id], place)
+        return labels
+
+    def find(self, name: str) -> Thought:
+        """The thought with this id or label or, failing that, the only one with this text."""
+        if name in self:
+            return self[name]
+        for thought_id, label in self.labels().items():
+            if label and label == name.upper():
+                return self[thought_id]
+        wanted = same_meaning_key(name)
+        matches = [each for each in self if same_meaning_key(each.text) == wanted]
+        if len(matches) > 1:
+            labels = ", ".join(self.label(match) for match in matches[:10])
+            raise InputError(f"Several thoughts read “{name}”.", f"Name one of: {labels}.")
+        if not matches:
+            raise InputError(f"There is no thought “{name}”.", "Give its id, label or text.")
+        return matches[0]
+
+    def _own_children(self, parent: str) -> list[str]:
+        return [each for each in self._children.get(parent, ()) if self[each].parents[0] == parent]
+
+
+_LONGEST_LABEL = 24
+
+
+def _child_label(parent: str, place: int) -> str:
+    if not parent:
+        return _letters(place)
+    label = f"{parent}{'.' if parent[-1].isdigit() else ''}{place + 1}"
+    # A chain thousands deep would otherwise have labels thousands long.
+    return label if len(label) <= _LONGEST_LABEL else f"{label[:4]}…{label[-12:]}"
+
+
+def _letters(place: int) -> str:
+    """A to Z, then AA, AB and so on."""
+    rest, last = divmod(place, 26)
+    return (_letters(rest - 1) if rest else "") + chr(ord("A") + last)

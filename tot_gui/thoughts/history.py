@@ -1,0 +1,92 @@
+"""A session's events and its head. Undo moves the head and deletes nothing."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from threading import Lock
+
+from tot_gui.thoughts.draft import fold
+from tot_gui.thoughts.events import Event
+from tot_gui.thoughts.graph import ThoughtGraph
+
+_REMEMBERED_GRAPHS = 8
+
+
+class _RecentGraphs:
+    """The last few folds by event number, shared by every history of one session."""
+
+    def __init__(self) -> None:
+        self._graphs: dict[int, ThoughtGraph] = {}
+        self._lock = Lock()
+
+    def get(self, seq: int) -> ThoughtGraph | None:
+        return self._graphs.get(seq)
+
+    def remember(self, seq: int, graph: ThoughtGraph) -> ThoughtGraph:
+        with self._lock:
+            self._graphs.pop(seq, None)
+            self._graphs[seq] = graph
+            if len(self._graphs) > _REMEMBERED_GRAPHS:
+                del self._graphs[next(iter(self._graphs))]
+        return graph
+
+
+class History:
+    """Immutable. `events` are all there ever were, undone ones too, numbered from 1."""
+
+    def __init__(
+        self, events: Sequence[Event], head: int | None = None, recent: _RecentGraphs | None = None
+    ) -> None:
+        self.events = tuple(events)
+        self.head = len(self.events) if head is None else head
+        self._recent = recent or _RecentGraphs()
+
+    def __getitem__(self, seq: int) -> Event:
+        return self.events[seq - 1]
+
+    @property
+    def next_seq(self) -> int:
+        return len(self.events) + 1
+
+    @cached_property
+    def graph(self) -> ThoughtGraph:
+        return self.graph_at(self.head)
+
+    @cached_property
+    def line(self) -> list[Event]:
+        """The timeline: from the start, through the head, to the last event that Redo reaches."""
+        return self.line_to(len(self.events))
+
+    @property
+    def undoable(self) -> Event | None:
+        return self[self.head] if self[self.head].previous else None
+
+    @property
+    def redoable(self) -> Event | None:
+        if self.head == len(self.events):
+            return None
+        return next((event for event in self.line if event.previous == self.head), None)
+
+    def line_to(self, seq: int) -> list[Event]:
+        line = [self[seq]]
+        while previous := line[-1].previous:
+            line.append(self[previous])
+        return line[::-1]
+
+    def graph_at(self, seq: int) -> ThoughtGraph:
+        """The graph just after an event, folded from the nearest graph still at hand."""
+        unfolded: list[Event] = []
+        at: int | None = seq
+        graph = None
+        while at and (graph := self._recent.get(at)) is None:
+            unfolded.append(self[at])
+            at = self[at].previous
+        if graph is None or unfolded:
+            graph = fold(reversed(unfolded), graph)
+        return self._recent.remember(seq, graph)
+
+    def appended(self, event: Event, graph: ThoughtGraph) -> "History":
+        self._recent.remember(event.seq, graph)
+        return History((*self.events, event), event.seq, self._recent)
+
+    def moved_to(self, seq: int) -> "History":
+        return History(self.events, seq, self._recent)

@@ -1,0 +1,47 @@
+"""What a strategy asks for in one step."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from msgspec import Struct
+
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.thought import Group, Operation, Thought
+
+
+class Move(Struct, frozen=True):
+    """Make up to `count` new thoughts from these parents."""
+
+    parents: tuple[Thought, ...]
+    count: int
+    operation: Operation = "generate"
+    group: Group | None = None  # where the new thoughts compete; with none, all survive
+    stage: str = ""
+    note: str = ""  # a critique or an instruction for the prompt
+
+    @property
+    def first_sample(self) -> int:
+        """Number this move's samples from here, so that sampling more gives new ones."""
+        return self.parents[0].samples
+
+
+class Plan(Struct, frozen=True):
+    summary: str  # for the timeline
+    moves: tuple[Move, ...]
+    dead_ends: tuple[Thought, ...] = ()  # given up before the moves are made
+    stages: tuple[str, ...] = ()  # done once the moves are made
+    by_majority: bool = False  # equal answers are votes, and the commonest survives
+
+
+class Strategy(ABC):
+    """Pure: all that a strategy knows of the search is in the graph."""
+
+    title: ClassVar[str]
+
+    @abstractmethod
+    def plan(self, graph: ThoughtGraph) -> Plan | None:
+        """The next step, or None when the search is over."""
+
+    def group_below(self, parent: Thought) -> Group:
+        """Where a thought's children compete, also when the user adds or asks for them."""
+        return Group(f"level {parent.level + 1}")

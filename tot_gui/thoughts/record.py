@@ -1,0 +1,79 @@
+"""A whole session as plain values: what panels show, exports write and importers return."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct
+
+from tot_gui.thoughts import winner as ranking
+from tot_gui.thoughts.calls import Call, Usage
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.history import History
+from tot_gui.thoughts.text import shorten
+from tot_gui.thoughts.thought import Thought
+
+Status = Literal["open", "finished", "stuck", "stopped"]
+DiagnosisKind = Literal["solved", "pruned", "never_proposed", "lost_final_pick"]
+
+
+class Annotations(Struct, frozen=True, omit_defaults=True):
+    """What people say about a session. Undo leaves all of it alone."""
+
+    title: str = ""
+    tags: tuple[str, ...] = ()
+    expected: str | None = None  # the right answer
+    outcome: Literal["", "worked", "partly", "failed"] = ""
+    outcome_note: str = ""
+    lesson: str = ""
+    reflections: dict[str, str] = {}  # answers to the review questions, by question
+    notes: dict[str, str] = {}  # by thought id
+    dead_end_reasons: dict[str, str] = {}  # by thought id
+    bookmarks: tuple[str, ...] = ()
+    origin: str = ""  # the file it was imported from, or the session it was forked from
+    paused: str = ""  # why the last run stopped early; the next event clears it
+
+
+class Diagnosis(Struct, frozen=True):
+    kind: DiagnosisKind
+    sentence: str
+    thought: str  # where to look
+    level: int
+    remedy: str = ""  # what would have saved the right answer
+
+
+@dataclass(frozen=True, eq=False)
+class SessionRecord:
+    history: History
+    annotations: Annotations = field(default_factory=Annotations)
+    calls: tuple[Call, ...] = ()
+    usage: Usage = field(default_factory=Usage)  # a trace may report it without its calls
+    inputs: Mapping[str, bytes] = field(default_factory=dict)  # by digest
+    # Filled in by the session, as they depend on the log, the strategy and the task.
+    id: int = 0
+    status: Status = "open"
+    diagnosis: Diagnosis | None = None
+
+    @property
+    def graph(self) -> ThoughtGraph:
+        return self.history.graph
+
+    @property
+    def problem(self) -> str:
+        return self.graph.root.text
+
+    @property
+    def title(self) -> str:
+        return self.annotations.title or shorten(self.problem, 80)
+
+    @cached_property
+    def winner(self) -> Thought | None:
+        return ranking.winner(self.graph)
+
+    @property
+    def answer(self) -> str | None:
+        return ranking.answer_of(self.winner)
+
+    def calls_behind(self, thought: Thought) -> list[Call]:
+        return [call for call in self.calls if call.id in thought.calls]

@@ -1,0 +1,111 @@
+"""A kind of problem: how its thoughts are made, scored and checked."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Protocol
+
+from msgspec import Struct
+
+from tot_gui.errors import InputError
+from tot_gui.thoughts.calls import Reply, Request, Usage
+from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.plan import Move
+from tot_gui.thoughts.settings import Settings
+from tot_gui.thoughts.thought import Thought
+
+
+@dataclass(frozen=True)
+class Step:
+    """All that a task may use. The right answer is not among it."""
+
+    graph: ThoughtGraph
+    # Puts requests to the model, all at once, and returns the replies in the same order.
+    ask: Callable[[Sequence[Request]], list[Reply]]
+    load: Callable[[str], bytes]  # a stored input, by its digest in `settings.inputs`
+    dead_end_reasons: Mapping[str, str]  # by thought id
+    control: Control
+
+    @property
+    def settings(self) -> Settings:
+        return self.graph.settings
+
+    @property
+    def problem(self) -> str:
+        return self.graph.root.text
+
+
+class Outcome(Struct, frozen=True):
+    """What one move yielded. Its thoughts need no id, parents, level or group."""
+
+    thoughts: Sequence[Thought] = ()
+    fault: str = ""  # shown on the parent, which can then be retried
+    calls: tuple[int, ...] = ()  # the failed calls behind `fault`
+
+
+class Pick(Struct, frozen=True):
+    """A model's selection, best first."""
+
+    thoughts: Sequence[Thought]
+    calls: tuple[int, ...] = ()
+    fallback: bool = False  # every call failed, so the first were taken
+
+
+class Evidence(Struct, frozen=True):
+    """What lies behind a score: a heading, and lines of text each with its strength."""
+
+    heading: str
+    lines: Sequence[tuple[str, str]]
+
+
+class Judge(Protocol):
+    """Knows the right answer, for diagnosis only."""
+
+    def is_right(self, thought: Thought) -> bool: ...
+
+    def is_on_track(self, thought: Thought) -> bool:
+        """Whether the right answer can still be reached from the thought, or is the thought."""
+
+
+class Task:
+    """Holds no state of a search: one instance serves every session."""
+
+    title: ClassVar[str] = ""
+    # False when thoughts can only be typed or imported.
+    can_generate: ClassVar[bool] = True
+
+    def generate(self, step: Step, moves: Sequence[Move]) -> list[Outcome]:
+        """One outcome per move. Thoughts that come back unscored go to `score`."""
+        raise InputError("Nothing proposes thoughts in this session.", "Add them by hand.")
+
+    def score(self, step: Step, thoughts: Sequence[Thought]) -> Sequence[Thought]:
+        """New versions of the thoughts, scored, or with `fault` set."""
+        return thoughts
+
+    def select(self, step: Step, candidates: Sequence[Thought], keep: int) -> Pick:
+        """Let the model choose which of more than `keep` candidates survive."""
+        raise InputError("This task cannot select by the model's pick.", "Select by score.")
+
+    def conclude(self, step: Step, finalists: Sequence[Thought]) -> Pick | None:
+        """When selecting by the model's pick, let it name the winner too."""
+        return None
+
+    def adopt(self, step: Step, thought: Thought) -> Thought:
+        """Parse and check a thought that the user typed or edited. Makes no call."""
+        return thought
+
+    def explain(self, step: Step, thought: Thought) -> list[Evidence]:
+        """What lies behind the thought's score, worked out on demand. Makes no call."""
+        return []
+
+    def estimate(self, step: Step) -> Usage | None:
+        """The calls and tokens that the rest of the search is expected to take."""
+        return None
+
+    def judge(self, graph: ThoughtGraph, expected: str | None) -> Judge | None:
+        """None when the task cannot tell which thoughts are right."""
+        return None
+
+    def simulate(self, request: Request) -> Reply:
+        """Stand in for a model, offline."""
+        raise InputError("This task has no simulated model.", "Choose a real provider.")

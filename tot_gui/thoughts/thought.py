@@ -1,0 +1,63 @@
+"""One node of a search."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+ROOT = "root"
+
+State = Literal["open", "expanded", "pruned", "dead_end"]
+Reason = Literal["threshold", "beam", "tie", "veto", "duplicate", "invalid", "not_picked", "user"]
+# `generate` takes one step from its parent; `answer` solves the whole problem in one go.
+Operation = Literal["generate", "answer", "split", "aggregate", "distill", "refine"]
+
+# Cuts that follow from the scores, and so are decided again when the weights change.
+RULE_REASONS: frozenset[Reason] = frozenset({"threshold", "beam", "tie", "veto"})
+
+
+class Group(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """The thoughts that compete with each other: a level, or one thought's children."""
+
+    name: str
+    limited: bool = True  # False: all that pass the threshold and the vetoes survive
+    keep: int | None = None  # a number of slots of its own, in place of the session's
+
+
+class Thought(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Immutable: a change makes a new version. `Draft.add` gives it its id and level."""
+
+    text: str
+    id: str = ""
+    parents: tuple[str, ...] = ()
+    level: int = 0
+    operation: Operation = "generate"
+    gloss: str = ""  # a translation or subtitle
+    data: dict[str, Any] | None = None  # the task's own state, as JSON
+
+    criteria: dict[str, float] = {}
+    overall: float | None = None  # a typed, voted or imported score, which weights leave alone
+    rationale: dict[str, str] | None = None  # the scorer's reasons, by criterion or "overall"
+
+    answer: str | None = None  # set when the thought answers the whole problem
+    verified: bool = False  # an exact checker accepted the answer
+    final: bool = False  # there is nothing below it to expand
+
+    group: Group | None = None  # with none, the rules never touch its cut
+    cut: Reason | None = None
+    remark: str = ""  # why it is invalid, the critique it answers, the fallback taken
+    dead_end: bool = False
+    revived: bool = False  # by the user: it survives the rules and uses no slot
+    rank: int = 0  # the order in which a model picked it
+    stage: str = ""  # the stage of a plan of operations that made it
+    samples: int = 0  # children asked for so far, so that sampling more uses new seeds
+
+    calls: tuple[int, ...] = ()
+    fault: str = ""  # why the last call to score or expand it failed
+    fallback: bool = False  # taken because every call failed
+    by_user: bool = False
+    stale: bool = False  # an ancestor's text was edited after it was made
+    inferred: bool = False  # an importer had to work out its parents
+
+    @property
+    def dismissed(self) -> bool:
+        return self.cut is not None or self.dead_end

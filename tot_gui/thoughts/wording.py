@@ -1,0 +1,70 @@
+"""Why a thought was kept or cut, in the words that the canvas, panels and reports share."""
+
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.text import format_score
+from tot_gui.thoughts.thought import Thought
+
+
+def cut_caption(graph: ThoughtGraph, thought: Thought) -> str:
+    """A few words for a card; empty when the thought is neither pruned nor a dead end."""
+    if thought.dead_end:
+        return "dead end"
+    settings = graph.settings
+    match thought.cut:
+        case None:
+            return ""
+        case "threshold" if settings.threshold is not None and thought.group:
+            side = "above" if settings.rubric.scale.lower_is_better else "below"
+            return f"{side} {format_score(settings.threshold)}"
+        case "veto" if veto := settings.rubric.veto_against(thought):
+            scores = (f"{name} {format_score(thought.criteria[name])}" for name in veto.at_most)
+            return f"veto: {', '.join(scores)}"
+        case "invalid" if thought.remark:
+            return f"invalid: {thought.remark}"
+        case reason:
+            return _CAPTIONS[reason]
+
+
+def verdict(graph: ThoughtGraph, thought: Thought) -> str:
+    """A sentence for the inspector."""
+    if not thought.parents:
+        return "The problem that the search starts from."
+    if thought.dead_end:
+        return "A dead end: the search backtracked from here."
+    if thought.cut:
+        return _SENTENCES[thought.cut].format(caption=cut_caption(graph, thought))
+    if graph.is_muted(thought):
+        cause = next(each for each in graph.path(thought) if each.dismissed)
+        return f"Muted, because {graph.label(cause)} is out ({cut_caption(graph, cause)})."
+    if thought.verified:
+        return "Kept: an exact checker verified this answer."
+    if thought.revived:
+        return "Kept because you brought it back. It takes no slot from the others."
+    if graph.score(thought) is None:
+        return "Kept: it has no score, and no rule cuts an unscored thought."
+    if thought.group is None:
+        return "Kept. Changing the weights will not cut it."
+    return "Kept: it passes every rule."
+
+
+_CAPTIONS = {
+    "threshold": "missed the threshold",
+    "beam": "outscored",
+    "tie": "lost a tie",
+    "veto": "vetoed",
+    "duplicate": "duplicate",
+    "invalid": "invalid",
+    "not_picked": "not picked",
+    "user": "pruned by you",
+}
+
+_SENTENCES = {
+    "threshold": "Pruned by the threshold ({caption}).",
+    "beam": "Pruned: better scores took all the slots.",
+    "tie": "Pruned on a tie: an earlier thought with the same score took the last slot.",
+    "veto": "Pruned whatever its total ({caption}).",
+    "duplicate": "Pruned: it repeats an earlier sibling.",
+    "invalid": "Pruned by the checker ({caption}).",
+    "not_picked": "Pruned: the model picked others.",
+    "user": "You pruned it.",
+}
