@@ -13,6 +13,8 @@ from tot_gui.errors import TotError
 
 _COMMANDS = {
     "run": "searching:run",
+    "decide": "deciding:decide",
+    "compare": "comparing:compare",
     "step": "steering:step",
     "undo": "steering:undo",
     "redo": "steering:redo",
@@ -20,6 +22,10 @@ _COMMANDS = {
     "weights": "steering:weights",
     "branches": "steering:branches",
     "sessions": "listing:sessions",
+    "import": "importing:import_",
+    "export": "exporting:export",
+    "triage": "triage:triage",
+    "bench": "bench:bench",
 }
 
 

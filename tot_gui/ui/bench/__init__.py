@@ -1,0 +1,7 @@
+"""The experiment bench."""
+
+from tot_gui.ui.shell.window import Window
+
+
+def install(window: Window) -> None:
+    pass

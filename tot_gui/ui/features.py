@@ -1,0 +1,46 @@
+"""Puts the window together. A feature is one package with an `install`, and one entry here."""
+
+from tot_gui.log.store import Log
+from tot_gui.ui import (
+    bench,
+    canvas,
+    comforts,
+    graphs,
+    images,
+    models,
+    panels,
+    problems,
+    review,
+    starting,
+    steering,
+    tickets,
+    traces,
+)
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.theme import apply_theme
+
+# Pages, panels and strips appear in this order.
+_FEATURES = (
+    starting,
+    steering,
+    panels,
+    canvas,
+    images,
+    models,
+    problems,
+    graphs,
+    traces,
+    review,
+    tickets,
+    bench,
+    comforts,
+)
+
+
+def build_window(log: Log) -> Window:
+    apply_theme("system")
+    window = Window(log)
+    for feature in _FEATURES:
+        feature.install(window)
+    window.finish_building()
+    return window

@@ -1,0 +1,82 @@
+"""Actions are data. Menus, the toolbar, the context menu and the palette all read this list."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from tot_gui.ui.theme import icon
+from tot_gui.ui.widgets import plain_tip
+
+MENUS = ("File", "Edit", "Search", "Thought", "View", "Help")
+CONTEXT_MENU = "Thought"
+
+
+@dataclass(frozen=True)
+class Action:
+    id: str
+    title: str
+    menu: str  # one of MENUS; those under Thought also make the context menu
+    place: int  # the order in the menu; each hundred is a section
+    run: Callable[[], object]
+    keys: tuple[str, ...] = ()
+    icon: str = ""
+    tip: str = ""
+    enabled: Callable[[], bool] = lambda: True
+    checked: Callable[[], bool] | None = None
+    # Otherwise it needs the search page in front, with a session open.
+    anywhere: bool = False
+
+
+class Actions:
+    def __init__(self, window: QWidget, is_searching: Callable[[], bool]) -> None:
+        self._window = window
+        self._is_searching = is_searching
+        self._entries: dict[str, tuple[Action, QAction]] = {}
+
+    def __getitem__(self, action_id: str) -> QAction:
+        return self._entries[action_id][1]
+
+    def __iter__(self) -> Iterator[tuple[Action, QAction]]:
+        """In menu order."""
+        return iter(
+            sorted(self._entries.values(), key=lambda e: (MENUS.index(e[0].menu), e[0].place))
+        )
+
+    def add(self, *actions: Action) -> None:
+        for action in actions:
+            self._entries[action.id] = (action, self._make(action))
+
+    def refresh(self) -> None:
+        """Call when something that an `enabled` or `checked` reads has changed."""
+        is_searching = self._is_searching()
+        for action, made in self._entries.values():
+            made.setEnabled((action.anywhere or is_searching) and action.enabled())
+            if action.checked:
+                made.setChecked(action.checked())
+
+    def fill(self, menu: QMenu, name: str) -> None:
+        entries: Iterable[tuple[Action, QAction]] = (e for e in self if e[0].menu == name)
+        for _, section in groupby(entries, key=lambda entry: entry[0].place // 100):
+            menu.addSeparator()
+            menu.addActions([made for _, made in section])
+
+    def _make(self, action: Action) -> QAction:
+        made = QAction(action.title, self._window)
+        made.setShortcuts([QKeySequence(keys) for keys in action.keys])
+        made.setCheckable(action.checked is not None)
+        if action.icon:
+            made.setIcon(icon(action.icon))
+            made.setIconVisibleInMenu(action.checked is None)
+        keys = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        tip = action.tip or action.title.rstrip("…")
+        made.setToolTip(plain_tip(f"{tip} ({keys})" if keys else tip))
+        made.triggered.connect(lambda: self._run(action))
+        self._window.addAction(made)
+        return made
+
+    def _run(self, action: Action) -> None:
+        action.run()
+        self.refresh()

@@ -1,0 +1,56 @@
+"""What features contribute to the New dialog, to Open and to Export."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from tot_gui.thoughts.problem import Problem
+
+
+class NewPage(QWidget):
+    """One way to start, shown in the New dialog."""
+
+    def problem(self) -> Callable[[], Problem] | None:
+        """Read the form, and return what builds the problem off the UI thread.
+
+        Either may raise `InputError`, which the dialog shows. None closes the dialog, for a
+        page that has taken the user somewhere else.
+        """
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Starter:
+    place: int
+    title: str
+    icon: str
+    advice: str  # a line on when this is the right choice
+    make: Callable[[], NewPage]
+
+
+@dataclass(frozen=True)
+class Example:
+    """Runs offline."""
+
+    place: int
+    title: str
+    description: str
+    build: Callable[[], Problem]  # called off the UI thread
+
+
+@dataclass(frozen=True)
+class Opener:
+    place: int
+    accepts: Callable[[Path], bool]  # called off the UI thread, in order of place
+    open: Callable[[Path], object]
+
+
+@dataclass
+class Hooks:
+    starters: list[Starter] = field(default_factory=list)
+    examples: list[Example] = field(default_factory=list)
+    openers: list[Opener] = field(default_factory=list)
+    # Buttons for the error banner, by the kind of error.
+    remedies: dict[type[Exception], dict[str, Callable[[], object]]] = field(default_factory=dict)

@@ -1,0 +1,107 @@
+"""The page where a search is stepped: toolbar, canvas, docked panels and timeline."""
+
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QMainWindow,
+    QMenu,
+    QTabWidget,
+    QToolBar,
+    QToolButton,
+    QWidget,
+)
+
+from tot_gui.ui.shell.actions import CONTEXT_MENU, Action, Actions
+from tot_gui.ui.widgets import column, holder, label, row
+
+LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
+RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
+
+
+class SearchPage(QMainWindow):
+    def __init__(self, commands: Actions) -> None:
+        super().__init__()
+        self.setWindowFlags(Qt.WindowType.Widget)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self._commands = commands
+        self.docks: dict[str, QDockWidget] = {}
+        self.toolbar = QToolBar("Search")
+        self.toolbar.setObjectName("toolbar")
+        self.toolbar.setMovable(False)
+        self.toolbar.setIconSize(QSize(18, 18))
+        self.addToolBar(self.toolbar)
+        self.model_slot = row(spacing=2)  # in the toolbar, after the strategy
+        self.above_canvas = column(spacing=0)
+        self.below_canvas = column(spacing=0)
+        self._canvas_slot = column()
+        centre = column(self.above_canvas, (self._canvas_slot, 1), self.below_canvas, spacing=0)
+        self.setCentralWidget(holder(centre))
+
+    def set_canvas(self, canvas: QWidget) -> None:
+        self._canvas_slot.addWidget(canvas)
+        self.setFocusProxy(canvas)
+
+    def add_panel(self, panel_id: str, title: str, panel: QWidget, area: Qt.DockWidgetArea) -> None:
+        """Panels on the left share one place as tabs; those on the right are stacked."""
+        dock = QDockWidget(title, self)
+        dock.setObjectName(panel_id)
+        dock.setWidget(panel)
+        dock.setTitleBarWidget(_PanelTitle(dock))
+        beside = [each for each in self.docks.values() if self.dockWidgetArea(each) == area]
+        self.docks[panel_id] = dock
+        self.addDockWidget(area, dock)
+        if area == LEFT and beside:
+            self.tabifyDockWidget(beside[-1], dock)
+            beside[0].raise_()
+        dock.visibilityChanged.connect(self._title_lone_panels)
+        self._commands.add(
+            Action(
+                f"panel.{panel_id}",
+                f"{title} panel",
+                "View",
+                100 + len(self.docks),
+                lambda: self.show_panel(panel_id) if dock.isHidden() else dock.hide(),
+                checked=lambda: not dock.isHidden(),
+            )
+        )
+
+    def show_panel(self, panel_id: str) -> None:
+        self.docks[panel_id].show()
+        self.docks[panel_id].raise_()
+
+    def add_tool(self, action_id: str, *, with_text: bool = True) -> QToolButton:
+        tool = QToolButton()
+        tool.setDefaultAction(self._commands[action_id])
+        if with_text:
+            tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.toolbar.addWidget(tool)
+        return tool
+
+    def show_thought_menu(self, at: QPoint) -> None:
+        """The context menu of the selected thoughts, at a place on the screen."""
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._commands.fill(menu, CONTEXT_MENU)
+        menu.popup(at)
+
+    def _title_lone_panels(self) -> None:
+        for dock in self.docks.values():
+            title = dock.titleBarWidget()
+            if isinstance(title, _PanelTitle):
+                title.set_shown(not self.tabifiedDockWidgets(dock))
+
+
+class _PanelTitle(QWidget):
+    """A quiet handle to drag a panel by. Under a tab it would only repeat the tab's name."""
+
+    def __init__(self, dock: QDockWidget) -> None:
+        super().__init__()
+        self._name = label(dock.windowTitle().upper(), "caption")
+        self._name.setContentsMargins(12, 6, 12, 0)
+        layout = row(self._name)
+        layout.setContentsMargins(0, 4, 0, 2)
+        self.setLayout(layout)
+
+    def set_shown(self, shown: bool) -> None:
+        self._name.setVisible(shown)

@@ -1,0 +1,146 @@
+"""The main window: a rail of pages, of which the search page is the first."""
+
+import traceback
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QFrame,
+    QMainWindow,
+    QStackedWidget,
+    QToolButton,
+    QWidget,
+)
+
+from tot_gui.errors import StoppedError, TotError
+from tot_gui.log.store import Log
+from tot_gui.ui.shell.actions import MENUS, Action, Actions
+from tot_gui.ui.shell.banner import Banner, Tone
+from tot_gui.ui.shell.hooks import Hooks
+from tot_gui.ui.shell.search_page import SearchPage
+from tot_gui.ui.shell.workspace import Workspace
+from tot_gui.ui.widgets import column, holder, row
+
+SEARCH = "search"
+
+
+class Window(QMainWindow):
+    """Features add to it in their `install(window)`. It knows none of them."""
+
+    theme_changed = Signal()
+    closing = Signal()
+
+    def __init__(self, log: Log) -> None:
+        super().__init__()
+        self.workspace = workspace = Workspace(self, log)
+        self.jobs = workspace.jobs
+        self.hooks = Hooks()
+        self.banner = Banner()
+        self.commands = Actions(self, lambda: self.page_id == SEARCH and bool(workspace.record))
+        self.search_page = SearchPage(self.commands)
+        self.page_id = SEARCH
+        self._pages: dict[str, QWidget | Callable[[], QWidget]] = {}
+        self._stack = QStackedWidget()
+        self._rail = column(None, margin=5, spacing=4)
+        rail = QFrame()
+        rail.setObjectName("rail")
+        rail.setLayout(self._rail)
+        content = column(self.banner, (self._stack, 1), spacing=0)
+        self.setCentralWidget(holder(row(rail, (content, 1), spacing=0)))
+        self.add_page(SEARCH, "Search", "file-tree-outline", lambda: self.search_page, "Ctrl+1")
+        self.page(SEARCH)
+
+        workspace.failed.connect(self.report)
+        workspace.changed.connect(self._show_title)
+        for signal in (
+            workspace.changed,
+            workspace.shown_changed,
+            workspace.selection_changed,
+            workspace.activity_changed,
+        ):
+            signal.connect(self.commands.refresh)
+
+    def add_page(
+        self, page_id: str, title: str, icon_name: str, make: Callable[[], QWidget], *keys: str
+    ) -> None:
+        """The page is made when it is first wanted, so it costs nothing at start-up."""
+        self._pages[page_id] = make
+        action = Action(
+            f"page.{page_id}",
+            title,
+            "View",
+            len(self._pages),
+            lambda: self.show_page(page_id),
+            keys,
+            icon_name,
+            checked=lambda: self.page_id == page_id,
+            anywhere=True,
+        )
+        self.commands.add(action)
+        switch = QToolButton()
+        switch.setDefaultAction(self.commands[action.id])
+        switch.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        switch.setIconSize(QSize(22, 22))
+        switch.setFixedWidth(50)
+        self._rail.insertWidget(self._rail.count() - 1, switch)
+
+    def page(self, page_id: str) -> QWidget:
+        page = self._pages[page_id]
+        if not isinstance(page, QWidget):
+            page = self._pages[page_id] = page()
+            self._stack.addWidget(page)
+        return page
+
+    def show_page(self, page_id: str) -> QWidget:
+        page = self.page(page_id)
+        self.page_id = page_id
+        self._stack.setCurrentWidget(page)
+        page.setFocus()
+        self.commands.refresh()
+        return page
+
+    def open_session(self, session_id: int, thought_id: str | None = None) -> None:
+        """From any page: show a session on the canvas, perhaps at one of its thoughts."""
+
+        def arrive() -> None:
+            self.show_page(SEARCH)
+            if thought_id:
+                self.workspace.reveal(thought_id)
+
+        self.workspace.open(session_id, arrive)
+
+    def finish_building(self) -> None:
+        for name in MENUS:
+            self.commands.fill(self.menuBar().addMenu(f"&{name}"), name)
+        self.show_page(SEARCH)
+
+    def report(self, error: BaseException) -> None:
+        """Show any failure in the banner. An unexpected one comes with a report to copy."""
+        if isinstance(error, TotError):
+            offers = {
+                title: act
+                for kind, remedies in self.hooks.remedies.items()
+                if isinstance(error, kind)
+                for title, act in remedies.items()
+            }
+            tone: Tone = "warning" if isinstance(error, StoppedError) else "danger"
+            self.banner.say(str(error), tone, offers)
+            return
+        details = "".join(traceback.format_exception(error))
+        self.banner.say(
+            f"Something unexpected went wrong: {type(error).__name__}: {error}. "
+            "Everything you have seen is in the log, and you can go on.",
+            "danger",
+            {"Copy report": lambda: QApplication.clipboard().setText(details)},
+        )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.closing.emit()
+        self.workspace.close()
+        super().closeEvent(event)
+
+    def _show_title(self) -> None:
+        record = self.workspace.record
+        self.setWindowTitle(f"{record.title} – tot-gui" if record else "tot-gui")

@@ -1,0 +1,209 @@
+"""The open session as the window sees it: what is shown, selected and under way."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+
+from tot_gui.errors import InputError
+from tot_gui.log.store import Log
+from tot_gui.search.reweighing import Preview
+from tot_gui.session.session import Session
+from tot_gui.thoughts.control import Control, Progress
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.problem import Problem
+from tot_gui.thoughts.record import SessionRecord
+from tot_gui.thoughts.thought import Thought
+from tot_gui.ui.shell.jobs import Jobs, Latest
+
+Result = TypeVar("Result")
+
+
+class Workspace(QObject):
+    """Commands queue on one worker thread. The UI thread only ever holds immutable records."""
+
+    opened = Signal()  # another session; `shown_changed` and `changed` follow
+    changed = Signal()  # `record` is new
+    shown_changed = Signal()  # `shown` is new, or `preview` or `moment` is
+    selection_changed = Signal()
+    revealed = Signal(str)  # bring this thought into view
+    activity_changed = Signal()  # `is_busy` or `progress`
+    log_changed = Signal()  # sessions were added, changed or deleted; anyone may emit it
+    failed = Signal(object)
+
+    def __init__(self, parent: QObject, log: Log) -> None:
+        super().__init__(parent)
+        self.log = log
+        self.record: SessionRecord | None = None
+        self.shown: ThoughtGraph | None = None  # the record's graph, a preview or a past moment
+        self.preview: Preview | None = None
+        self.moment: int | None = None  # the event being looked at, when it is not the head
+        self.selection: tuple[str, ...] = ()
+        self.progress: Progress | None = None
+        self.is_running = False
+        self.jobs = Jobs(self, workers=4)  # for all that is not a command on the open session
+        self.jobs.failed.connect(self.failed)
+        self._commands = Jobs(self, workers=1)
+        self._commands.failed.connect(self.failed)
+        self._scrubbing = Latest(self.jobs, self)
+        self._session: Session | None = None  # touched by the command thread only
+
+    @property
+    def is_busy(self) -> bool:
+        return self._commands.is_busy
+
+    @property
+    def selected(self) -> list[Thought]:
+        return [self.shown[each] for each in self.selection] if self.shown else []
+
+    def create(self, problem: Problem, then: Callable[[], object] | None = None) -> None:
+        self.switch(lambda _: Session.create(self.log, problem), then)
+
+    def open(self, session_id: int, then: Callable[[], object] | None = None) -> None:
+        self.switch(lambda _: Session.open(self.log, session_id), then)
+
+    def switch(
+        self,
+        obtain: Callable[[Control], Session | None],
+        then: Callable[[], object] | None = None,
+        failed: Callable[[Exception], object] | None = None,
+    ) -> None:
+        """Show the session that `obtain` returns on the command thread, or none."""
+
+        def work(control: Control) -> None:
+            self._session = obtain(control)
+
+        self.stop()
+        self._queue(work, then and (lambda _: then()), failed)
+
+    def do(
+        self,
+        command: Callable[[Session, Control], Result],
+        then: Callable[[Result], object] | None = None,
+        failed: Callable[[Exception], object] | None = None,
+    ) -> None:
+        """Run a command on the open session, after those already waiting."""
+
+        def work(control: Control) -> Result:
+            if self._session is None:
+                raise InputError("No session is open.", "Start one with File ▸ New.")
+            return command(self._session, control)
+
+        self._queue(work, then, failed)
+
+    def configure(self, **fields: Any) -> None:
+        self.do(lambda session, _: session.configure(session.graph.settings.changed(**fields)))
+
+    def annotate(self, **fields: Any) -> None:
+        self.do(lambda session, _: session.annotate(**fields))
+
+    def run(self) -> None:
+        """One queued step at a time, so that the user's commands get in between."""
+
+        def go_on(stepped: bool) -> None:
+            self.is_running = self.is_running and stepped
+            if self.is_running:
+                self.do(Session.step, go_on)
+
+        if not self.is_running:
+            self.is_running = True
+            go_on(True)
+
+    def stop(self) -> None:
+        self.is_running = False
+        self._commands.stop_all()
+
+    def select(self, thought_ids: Iterable[str]) -> None:
+        selection = tuple(each for each in thought_ids if self.shown and each in self.shown)
+        if selection != self.selection:
+            self.selection = selection
+            self.selection_changed.emit()
+
+    def reveal(self, thought_id: str) -> None:
+        self.select([thought_id])
+        if self.selection:
+            self.revealed.emit(thought_id)
+
+    def show_preview(self, preview: Preview | None) -> None:
+        if self.record and (preview or self.preview):
+            self._show(preview.graph if preview else self.record.graph, preview=preview)
+
+    def show_moment(self, seq: int | None) -> None:
+        """Look at the graph as it was after an event. Nothing is changed."""
+        record = self.record
+        self._scrubbing.cancel()
+        if record and seq and seq != record.history.head:
+            history = record.history
+            self._scrubbing.start(lambda _: history.graph_at(seq), partial(self._show, moment=seq))
+        elif record and self.moment:
+            self._show(record.graph)
+
+    def close(self) -> None:
+
+        self._commands.close()
+        self.jobs.close()
+
+    def _queue(
+        self,
+        work: Callable[[Control], Result],
+        then: Callable[[Result], object] | None,
+        failed: Callable[[Exception], object] | None,
+    ) -> None:
+        def work_and_publish(control: Control) -> Result:
+            try:
+                return work(control)
+            finally:
+                record = self._session.record if self._session else None
+                self._commands.post(partial(self._take, record))
+
+        def settle(callback: Callable[[Any], object] | None, value: object) -> None:
+            self.progress = None
+            if isinstance(value, Exception):
+                self.is_running = False
+            if callback:
+                callback(value)
+            self.activity_changed.emit()
+
+        self._commands.start(
+            work_and_publish,
+            partial(settle, then),
+            progress=self._take_progress,
+            failed=partial(settle, failed or self._commands.report),
+        )
+        self.activity_changed.emit()
+
+    def _take_progress(self, progress: Progress) -> None:
+        if self.progress and not progress.expanding:
+            progress = replace(progress, expanding=self.progress.expanding)
+        self.progress = progress
+        self.activity_changed.emit()
+
+    def _take(self, record: SessionRecord | None) -> None:
+        before, self.record = self.record, record
+        if record is before:
+            return
+        if before is None or record is None or record.id != before.id:
+            self.shown, self.selection = record.graph if record else None, ()
+            self.preview = self.moment = None
+            self.opened.emit()
+            self.selection_changed.emit()
+        elif record.graph is before.graph:
+            self.changed.emit()
+            self.log_changed.emit()
+            return
+        self._scrubbing.cancel()
+        self._show(record.graph if record else None)
+        self.changed.emit()
+        self.log_changed.emit()
+
+    def _show(
+        self, graph: ThoughtGraph | None, preview: Preview | None = None, moment: int | None = None
+    ) -> None:
+        self.shown, self.preview, self.moment = graph, preview, moment
+        before = self.selection
+        self.selection = tuple(each for each in before if graph and each in graph)
+        self.shown_changed.emit()
+        if self.selection != before:
+            self.selection_changed.emit()
