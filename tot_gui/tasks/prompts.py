@@ -1,0 +1,52 @@
+"""A session's prompts, and filling in their placeholders."""
+
+import re
+from collections.abc import Iterable
+
+import msgspec
+
+from tot_gui.errors import InputError
+from tot_gui.thoughts.task import Step
+from tot_gui.thoughts.template import PROMPTS
+
+_PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
+# A line that holds only a placeholder, with the blank line after it.
+_ALONE_OR_INLINE = re.compile(r"^\{([a-z_]+)\}\n\n?|\{([a-z_]+)\}", re.MULTILINE)
+
+
+def fill(prompt: str, /, **values: object) -> str:
+    """Replace each `{name}` that has a value, in one pass. All other braces stay as they are.
+
+    An empty value that stands alone on its line takes the line with it.
+    """
+
+    def replacement(found: re.Match[str]) -> str:
+        name = found[1] or found[2]
+        if name not in values:
+            return found[0]
+        value = str(values[name])
+        return value and value + found[0][len(name) + 2 :]
+
+    return _ALONE_OR_INLINE.sub(replacement, prompt).strip()
+
+
+def placeholders(prompt: str) -> set[str]:
+    return set(_PLACEHOLDER.findall(prompt))
+
+
+def numbered(texts: Iterable[str]) -> str:
+    """One text a line, so that a model cannot mistake a text's own lines for items."""
+    return "\n".join(f"{place}. {' '.join(text.split())}" for place, text in enumerate(texts, 1))
+
+
+def prompts_of(step: Step) -> dict[str, str]:
+    """The prompts that the session stores."""
+    digest = step.settings.inputs.get(PROMPTS)
+    return decode_prompts(step.load(digest)) if digest else {}
+
+
+def decode_prompts(content: bytes) -> dict[str, str]:
+    try:
+        return msgspec.json.decode(content, type=dict[str, str])
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise InputError(f"This session's prompts cannot be read: {error}.") from error
