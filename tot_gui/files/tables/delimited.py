@@ -1,0 +1,111 @@
+"""CSV and its relatives: finding the separator, and splitting by it."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from tot_gui.errors import InputError
+from tot_gui.files.tables.table import Line
+
+# On a tie the earlier wins: commas turn up in text and numbers far more than the others do.
+_SEPARATORS = "\t;,|"
+_DECLARED = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*[\r\n]*', re.IGNORECASE)
+# `str.splitlines` would also break at form feeds and Unicode's line separator.
+_PHYSICAL_LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
+_SAMPLE_ROWS = 200
+
+csv.field_size_limit(2**31 - 1)  # cells are held to our own limit, with a better message
+
+
+def read_delimited(text: str) -> list[Line]:
+    source = _PHYSICAL_LINE.findall(text)
+    separator: str | None
+    if source and (declared := _DECLARED.fullmatch(source[0])):
+        separator, source[0] = declared[1], "\n"
+    else:
+        separator = _find_separator(source)
+    if separator is None:
+        return list(_single_column(source))
+    lines = list(_split(source, separator))
+    if not text.endswith(("\n", "\r")):
+        _check_last_is_whole(lines)
+    return lines
+
+
+def _split(source: Sequence[str], separator: str) -> Iterator[Line]:
+    start = 0
+    while start < len(source):
+        rest = (source[index] for index in range(start, len(source)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+        first = start
+        try:
+            for cells in reader:
+                yield Line(start + 1, cells)
+                start = first + reader.line_num
+        except csv.Error:
+            yield Line(start + 1, _split_loosely(source[start], separator, start + 1))
+            start += 1
+
+
+def _split_loosely(line: str, separator: str, number: int) -> list[str]:
+    """A line with quotes that were typed and not escaped, as in: "Urgent" printer jam."""
+    if line.count('"') % 2:
+        raise InputError(
+            f"A quote in the row that starts on line {number} is never closed.",
+            "The file may be cut off. Close the quote, or export the file again.",
+        )
+    mark = re.escape(separator)
+    cell = re.compile(rf' *"((?:[^"]|"")*)" *(?:{mark}|$)|((?:"[^"]*"|[^{mark}])*)(?:{mark}|$)')
+    found = cell.findall(line.rstrip("\r\n"))
+    return [quoted.replace('""', '"') or plain for quoted, plain in found]
+
+
+def _single_column(source: Sequence[str]) -> Iterator[Line]:
+    for line in _split(source, "\x1f"):
+        yield Line(line.number, [" ".join(line.cells)])
+
+
+def _find_separator(source: Sequence[str]) -> str | None:
+    """The one that splits the most rows alike. None for a file of one column."""
+    best = max(_SEPARATORS, key=lambda separator: _fit(source, separator))
+    return best if _fit(source, best) > (0, 0) else None
+
+
+def _fit(source: Sequence[str], separator: str) -> tuple[int, int]:
+    """How many rows have the commonest width above 1, and that width."""
+    lines: list[Line] = []
+    with suppress(InputError):  # a wrong separator meets quotes in odd places
+        lines.extend(islice(_split(source, separator), _SAMPLE_ROWS))
+    rows = [line for line in lines if any(map(str.strip, line.cells))]
+    widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+    if not widths:
+        return 0, 0
+    width, count = widths.most_common(1)[0]
+    if len(rows[0].cells) == 1 and not _starts_with_title(rows, source, separator):
+        return 0, 0
+    return count, width
+
+
+def _starts_with_title(rows: Sequence[Line], source: Sequence[str], separator: str) -> bool:
+    """Or is the first row the heading of one column, whose texts have the separator in them?"""
+    start = next(index for index, row in enumerate(rows) if len(row.cells) > 1)
+    header, *body = rows[start:]
+    alike = sum(len(row.cells) == len(header.cells) for row in body)
+    if not alike or alike < 0.7 * len(body):
+        return False
+    line = source[header.number - 1]
+    reads_as_prose = line.count(separator) == line.count(f"{separator} ")
+    return not reads_as_prose or header.number > rows[start - 1].number + 1
+
+
+def _check_last_is_whole(lines: Sequence[Line]) -> None:
+    """Only a file whose other rows are all complete shows that it ends too early."""
+    widths = [len(line.cells) for line in lines[-_SAMPLE_ROWS:]]
+    if len(widths) > 2 and len(set(widths[:-1])) == 1 and 1 < widths[-1] < widths[0]:
+        raise InputError(
+            f"Line {lines[-1].number} ends after {widths[-1]} of {widths[0]} cells.",
+            "The file may be cut off. Complete the line, or export the file again.",
+        )

@@ -1,0 +1,59 @@
+"""Opens a table by what is in the file, because endings are often wrong."""
+
+import dataclasses
+import re
+from pathlib import Path
+
+from tot_gui.errors import InputError
+from tot_gui.files.tables.decoding import decode
+from tot_gui.files.tables.delimited import read_delimited
+from tot_gui.files.tables.json_lines import looks_like_json, read_json_lines
+from tot_gui.files.tables.shaping import shape
+from tot_gui.files.tables.table import Table
+from tot_gui.thoughts.limits import MAX_FILE_BYTES, check_limit
+
+# xls and ods are here so that opening one says how to convert it.
+_ENDINGS = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".jsonl", ".ndjson", ".xls", ".ods")
+TABLE_FILTER = f"Tables ({' '.join(f'*{ending}' for ending in _ENDINGS)});;All files (*)"
+
+_ZIP = b"PK\x03\x04"
+_OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old xls workbook, or one with a password",
+    b"%PDF-": "a PDF",
+    b"\x1f\x8b": "compressed with gzip",
+}
+_MARKUP = re.compile(r"\s*<(!doctype|html|\?xml|table)", re.IGNORECASE)
+_SAVE_AGAIN = "Save it as xlsx or CSV."
+
+
+def is_table(path: Path) -> bool:
+    return path.suffix.lower() in _ENDINGS
+
+
+def read_table(path: Path, sheet: str | None = None) -> Table:
+    """`sheet` chooses within a workbook."""
+    try:
+        check_limit("Its size in bytes", path.stat().st_size, MAX_FILE_BYTES)
+        return _parse(path, path.read_bytes(), sheet)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror or error}.") from error
+    except InputError as error:
+        raise InputError(f"{path.name} cannot be read. {error.message}", error.hint) from error
+
+
+def _parse(path: Path, content: bytes, sheet: str | None) -> Table:
+    if content.startswith(_ZIP):
+        from tot_gui.files.tables.workbook import read_workbook  # openpyxl is slow to import
+
+        return read_workbook(path.name, content, sheet)
+    for signature, kind in _OTHER_FORMATS.items():
+        if content.startswith(signature):
+            raise InputError(f"It is {kind}.", _SAVE_AGAIN)
+    text, notes = decode(content)
+    if _MARKUP.match(text):
+        raise InputError("It is a web page or XML.", _SAVE_AGAIN)
+    if looks_like_json(text) or path.suffix.lower() in (".jsonl", ".ndjson"):
+        table = shape(path.name, read_json_lines(text), has_titles=False)
+    else:
+        table = shape(path.name, read_delimited(text))
+    return dataclasses.replace(table, notes=(*notes, *table.notes))

@@ -1,0 +1,48 @@
+"""A table of text, with enough of its origin to point at a line in a message."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tot_gui.errors import InputError
+from tot_gui.thoughts.text import shorten
+
+MAX_COLUMNS = 16_384
+
+
+class Line(NamedTuple):
+    """A row as the file has it."""
+
+    number: int  # where it starts, counting from 1
+    cells: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Every row has a cell for every column. Cells are trimmed, and an empty one is ""."""
+
+    name: str  # the file's name
+    columns: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+    lines: Sequence[int] = ()  # where each row starts in the file
+    notes: tuple[str, ...] = ()  # what the reader assumed or left out, as sentences
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()  # all of a workbook's, to choose from
+
+    def index(self, column: str) -> int:
+        """The position of a column, whatever its letter case and spacing."""
+        keys = [name_key(name) for name in self.columns]
+        if name_key(column) not in keys:
+            raise InputError(
+                f"{self.name} has no column named “{column}”.",
+                f"Its columns are: {shorten(', '.join(self.columns), 600)}.",
+            )
+        return keys.index(name_key(column))
+
+    def line_of(self, row_index: int) -> int:
+        return self.lines[row_index] if self.lines else row_index + 2
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in letter case, spaces or underscores."""
+    return " ".join(name.replace("_", " ").split()).casefold()

@@ -1,0 +1,91 @@
+"""Reading xlsx workbooks: each cell as the text that the spreadsheet shows."""
+
+import dataclasses
+import datetime
+import io
+import warnings
+import zipfile
+from contextlib import closing
+from typing import Any
+
+import openpyxl
+from openpyxl.utils.escape import unescape
+
+from tot_gui.errors import InputError
+from tot_gui.files.tables.shaping import shape
+from tot_gui.files.tables.table import Line, Table, name_key
+from tot_gui.thoughts.limits import MAX_FILE_BYTES, check_limit
+
+
+def read_workbook(name: str, content: bytes, wanted: str | None) -> Table:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+        check_limit("Its unpacked size in bytes", size, MAX_FILE_BYTES)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which we skip
+            sheets, sheet, lines = _chosen_sheet(content, wanted)
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl lets the errors of zip, zlib and XML through
+        raise InputError(
+            "It is damaged, or is not an xlsx workbook.", "Save it again as xlsx or CSV."
+        ) from error
+    width = max((len(line.cells) for line in lines), default=0)
+    table = shape(name, (Line(at, [*cells, *[""] * (width - len(cells))]) for at, cells in lines))
+    notes = [f"Read the sheet “{sheet}”, one of {len(sheets)}."] if len(sheets) > 1 else []
+    return dataclasses.replace(table, sheet=sheet, sheets=sheets, notes=(*notes, *table.notes))
+
+
+def _chosen_sheet(content: bytes, wanted: str | None) -> tuple[tuple[str, ...], str, list[Line]]:
+    """With none wanted, the first that has rows and columns: a cover sheet is passed over."""
+    with (
+        closing(openpyxl.load_workbook(io.BytesIO(content), read_only=True)) as book,
+        closing(openpyxl.load_workbook(io.BytesIO(content), True, data_only=True)) as results,
+    ):
+        names = tuple(sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible")
+        candidates = [name for name in names if not wanted or name_key(name) == name_key(wanted)]
+        if not candidates:
+            raise InputError(f"It has no sheet “{wanted}”.", f"Its sheets are: {', '.join(names)}.")
+        read: dict[str, list[Line]] = {}
+        for name in candidates:
+            read[name] = lines = _lines(book[name], results[name])
+            if sum(sum(map(bool, line.cells)) > 1 for line in lines) > 1:
+                return names, name, lines
+        longest = max(read, key=lambda name: len(read[name]))
+        return names, longest, read[longest]
+
+
+def _lines(sheet: Any, results: Any) -> list[Line]:
+    """A formula gives its saved result or, where no spreadsheet has worked one out, its text."""
+    rows = _texts(sheet)
+    if any(cell.startswith("=") for row in rows for cell in row):
+        rows = [
+            [result or cell for cell, result in zip(row, worked_out, strict=True)]
+            for row, worked_out in zip(rows, _texts(results), strict=True)
+        ]
+    return [Line(number, row) for number, row in enumerate(rows, 1) if any(row)]
+
+
+def _texts(sheet: Any) -> list[list[str]]:
+    sheet.reset_dimensions()  # some exporters state a wrong size
+    return [[_text(cell) for cell in row] for row in sheet.iter_rows()]
+
+
+def _text(cell: Any) -> str:
+    match value := cell.value:
+        case None:
+            # A formula whose saved result is the empty text must not show as its own source.
+            return " " if cell.data_type == "str" else ""
+        case str():
+            return unescape(value)
+        case bool():
+            return str(value).lower()
+        case int() | float() if "%" in cell.number_format:
+            return f"{value * 100:.15g}%"
+        case float():
+            return f"{value:.15g}"
+        case datetime.datetime() if value.time() == datetime.time():
+            return str(value.date())
+        case _:
+            return str(getattr(value, "text", value))  # an array formula keeps its source there

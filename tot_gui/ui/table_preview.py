@@ -1,0 +1,54 @@
+"""The first rows of a table, as the reader understood them."""
+
+from collections.abc import Collection
+
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem, QWidget
+
+from tot_gui.files.tables import Table
+from tot_gui.thoughts.text import counted, shorten
+from tot_gui.ui.theme import palette
+from tot_gui.ui.widgets import column, label, named, plain_tip
+
+_ROWS = 50
+_COLUMNS = 100
+_WIDEST = 320
+
+
+class TablePreview(QWidget):
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.grid = named(QTableWidget(), "Preview of the table")
+        self.grid.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.grid.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.grid.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.grid.setTabKeyNavigation(False)
+        self.grid.setWordWrap(False)
+        self.grid.verticalHeader().hide()
+        self.grid.horizontalHeader().setStretchLastSection(True)
+        self.caption = label("", "dim", wrap=True)
+        self.setLayout(column((self.grid, 1), self.caption, spacing=6))
+
+    def show_table(self, table: Table | None, chosen: Collection[str] = ()) -> None:
+        """The `chosen` columns are tinted. None empties the preview."""
+        columns = table.columns[:_COLUMNS] if table else ()
+        rows = table.rows[:_ROWS] if table else []
+        self.grid.setColumnCount(len(columns))
+        self.grid.setRowCount(len(rows))
+        self.grid.setHorizontalHeaderLabels([shorten(name, 60) for name in columns])
+        for at, name in enumerate(columns):
+            for index, row in enumerate(rows):
+                item = QTableWidgetItem(shorten(row[at], 200))
+                item.setToolTip(plain_tip(row[at][:1000]))
+                if name in chosen:
+                    item.setBackground(QColor(palette().accent_wash))
+                self.grid.setItem(index, at, item)
+            self.grid.resizeColumnToContents(at)
+            self.grid.setColumnWidth(at, min(_WIDEST, self.grid.columnWidth(at) + 8))
+        self.caption.setText(_caption(table) if table else "")
+
+
+def _caption(table: Table) -> str:
+    size = f"{counted(len(table.rows), 'row')}, {counted(len(table.columns), 'column')}."
+    shown = [f"The first {_ROWS} rows are shown."] if len(table.rows) > _ROWS else []
+    return " ".join([size, *shown, *table.notes])
