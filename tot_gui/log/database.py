@@ -2,33 +2,46 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from sqlite_utils import Database
 
-from tot_gui.errors import LogError
-from tot_gui.log import schema
+from tot_gui.errors import InputError
+from tot_gui.log import faults, schema
+from tot_gui.paths import replacing
 
-_BUSY_SECONDS = 20
+OWNER_ONLY = 0o600
+_BUSY_SECONDS = 60
+_SMALLEST_DATABASE = 512  # SQLite takes some shorter files for empty ones, and writes over them
+_CHECKED_WHOLE_UP_TO = 8_000_000  # bytes; damage to a larger log is found when it is reached
 
 
 class LogFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._local = threading.local()
-        self._connections: list[sqlite3.Connection] = []
+        self.lock_folder = Path(f"{path.resolve()}-locks")
+        self._connections: dict[threading.Thread, Database] = {}
+        self._connecting = threading.Lock()
+        self._damage: faults.DamagedLogError | None = None
         try:
-            self._open()
+            with self.explaining():
+                self._open()
         except BaseException:
             self.close()
             raise
 
     def close(self) -> None:
-        while self._connections:
-            self._connections.pop().close()
-        self._local = threading.local()
+        with self._connecting:
+            while self._connections:
+                self._connections.popitem()[1].conn.close()
+
+    @property
+    def is_writing(self) -> bool:
+        """Whether this thread is in a `writing` block, which keeps all other writers waiting."""
+        return self.connection().conn.in_transaction
 
     @contextmanager
     def reading(self) -> Iterator[Database]:
@@ -39,62 +52,136 @@ class LogFile:
     @contextmanager
     def writing(self) -> Iterator[Database]:
         """All or nothing. Nested blocks commit with the outermost."""
+        if self._damage:
+            raise self._damage
         # A deferred transaction that reads first fails at once if another process has written.
         with self._transaction("immediate") as db:
             yield db
 
-    def _open(self) -> None:
-        with self._explaining():
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            if not self.path.exists():
-                self.path.touch(mode=0o600)
-            with self.reading() as db:
-                version = self._version(db)
-            db.execute("pragma journal_mode = wal")
-        if version < schema.VERSION:
-            with self.writing() as db:
-                schema.migrations.apply(db)
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Turn the file's failures into a `LogError`. After damage, nothing more is written."""
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            fault = faults.explained(self.path, error)
+            if isinstance(fault, faults.DamagedLogError):
+                self._damage = fault
+            raise fault from error
 
-    def _version(self, db: Database) -> int:
-        version: int = db.execute("pragma user_version").fetchone()[0]
-        is_ours = db.execute("pragma application_id").fetchone()[0] == schema.APPLICATION_ID
-        if not is_ours and db.table_names():
-            raise LogError(f"{self.path} is another program's database.", "Choose another log.")
-        if version > schema.VERSION:
-            raise LogError(f"{self.path} was written by a newer tot-gui.", "Update to open it.")
-        return version
-
-    def _database(self) -> Database:
-        db: Database | None = getattr(self._local, "db", None)
-        if db is None:
+    def connection(self) -> Database:
+        """This thread's own, for what cannot run in a transaction."""
+        thread = threading.current_thread()
+        if thread not in self._connections:
             connection = sqlite3.connect(self.path, _BUSY_SECONDS, check_same_thread=False)
-            self._connections.append(connection)
-            db = self._local.db = Database(connection, execute_plugins=False)
-            db.execute("pragma foreign_keys = on")
-        return db
+            with self._connecting:
+                for ended in [each for each in self._connections if not each.is_alive()]:
+                    self._connections.pop(ended).conn.close()
+                self._connections[thread] = Database(connection, execute_plugins=False)
+            connection.execute("pragma foreign_keys = on")
+            connection.execute("pragma secure_delete = on")
+        return self._connections[thread]
+
+    def back_up(self, target: Path) -> None:
+        """Write a whole, consistent copy, while others go on working."""
+        if target.resolve() in [Path(f"{self.path.resolve()}{end}") for end in _OWN_ENDINGS]:
+            raise InputError(f"{target} is the log itself.", "Give the backup another name.")
+        with replacing(target) as scratch:
+            scratch.chmod(OWNER_ONLY)
+            # A connection of its own, as one that is writing cannot be copied from.
+            try:
+                with (
+                    closing(sqlite3.connect(self.path, _BUSY_SECONDS)) as source,
+                    closing(sqlite3.connect(scratch)) as copy,
+                ):
+                    source.backup(copy)
+                    copy.execute("pragma journal_mode = delete")
+            except sqlite3.Error as error:
+                raise faults.explained(target, error) from error
+
+    def beside(self, purpose: str) -> Path:
+        """An unused name in the log's folder, such as log.before-restore-20260218-093000.db."""
+        stem = f"{self.path.stem}.{purpose}-{time.strftime('%Y%m%d-%H%M%S')}"
+        while (path := self.path.with_name(f"{stem}.db")).exists():
+            stem += "+"
+        return path
+
+    def _open(self) -> None:
+        if self.path.is_dir():
+            raise faults.not_a_log(self.path, "a folder")
+        if not self.path.exists():
+            self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            with suppress(FileExistsError):
+                self.path.touch(OWNER_ONLY, exist_ok=False)
+        size = self.path.stat().st_size
+        if 0 < size < _SMALLEST_DATABASE:
+            raise faults.not_a_log(self.path, "too short to be a database")
+        with self.reading() as db:
+            version = version_of(db.conn, self.path)
+            if size <= _CHECKED_WHOLE_UP_TO:
+                check_pages(db.conn, self.path)
+        for ending in _OWN_ENDINGS:
+            with suppress(OSError):  # not there, or not ours to change
+                Path(f"{self.path}{ending}").chmod(self.path.stat().st_mode & OWNER_ONLY)
+        self._use_wal()
+        if version < schema.VERSION:
+            self._migrate()
+
+    def _use_wal(self) -> None:
+        # When two programs make one log at once, SQLite fails here instead of waiting.
+        deadline = time.monotonic() + _BUSY_SECONDS
+        while True:
+            try:
+                self.connection().execute("pragma journal_mode = wal").fetchone()
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorname != "SQLITE_BUSY" or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
+
+    def _migrate(self) -> None:
+        with self.writing() as db:
+            version = version_of(db.conn, self.path)  # another program may have been quicker
+            if 0 < version < schema.VERSION:
+                self.back_up(self.beside(f"format-{version}"))
+            schema.migrations.apply(db)
+            db.execute(f"pragma user_version = {schema.VERSION}")
 
     @contextmanager
     def _transaction(self, mode: str) -> Iterator[Database]:
-        with self._explaining():
-            db = self._database()
+        with self.explaining():
+            db = self.connection()
             if db.conn.in_transaction:
                 with db.atomic():
                     yield db
                 return
             db.conn.execute(f"begin {mode}")
             try:
+                version_of(db.conn, self.path)  # a newer program may have migrated it since
                 yield db
                 db.conn.commit()
             except BaseException:
                 db.conn.rollback()
                 raise
 
-    @contextmanager
-    def _explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.Error, OSError) as error:
-            raise LogError(
-                f"The log {self.path} cannot be used: {getattr(error, 'strerror', None) or error}.",
-                "Nothing stored in it was changed.",
-            ) from error
+
+_OWN_ENDINGS = ("", "-wal", "-shm")
+
+
+def version_of(connection: sqlite3.Connection, path: Path) -> int:
+    """The format of a log that this program can read; 0 for an empty database."""
+    version: int = connection.execute("pragma user_version").fetchone()[0]
+    owner = connection.execute("pragma application_id").fetchone()[0]
+    if owner != schema.APPLICATION_ID and (
+        owner or version or connection.execute("select 1 from sqlite_master").fetchone()
+    ):
+        raise faults.not_a_log(path, "another program's database")
+    if version > schema.VERSION:
+        raise faults.too_new(path, version, schema.VERSION)
+    return version
+
+
+def check_pages(connection: sqlite3.Connection, path: Path) -> None:
+    verdict = connection.execute("pragma quick_check(1)").fetchone()[0]
+    if verdict != "ok":
+        raise faults.DamagedLogError(path, verdict.splitlines()[-1])

@@ -1,7 +1,7 @@
 """Sessions in and out of the log."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Self
@@ -11,7 +11,10 @@ from msgspec.structs import asdict, astuple
 from sqlite_utils import Database
 
 from tot_gui.errors import InputError, LogError, SessionBusyError
+from tot_gui.log import deleting, queries, text_index
+from tot_gui.log.batches import Batches
 from tot_gui.log.database import LogFile
+from tot_gui.log.queries import NEWEST_FIRST, Choices, Filter, Order
 from tot_gui.log.summaries import Summary, summarise
 from tot_gui.thoughts.calls import Call, Usage
 from tot_gui.thoughts.events import Event
@@ -28,6 +31,7 @@ class Log:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.file = LogFile(path)
+        self.batches = Batches(self.file)
 
     def __enter__(self) -> Self:
         return self
@@ -46,6 +50,7 @@ class Log:
         """Store a whole session, new or imported, and return its id."""
         row = _session_row(record) | asdict(record.usage)
         row |= {"created_at": row["updated_at"], "annotations": _json(record.annotations)}
+        row["problem"] = record.problem
         with self.file.writing() as db:
             marks = ", ".join("?" * len(row))
             insert = f"insert into sessions ({', '.join(row)}) values ({marks})"
@@ -53,6 +58,8 @@ class Log:
             assert session_id is not None
             _insert_events(db, session_id, record.history.events, record.inputs)
             _insert_calls(db, session_id, record.calls)
+            text_index.add_events(db.conn, session_id, record.history.events)
+            text_index.set_annotations(db.conn, session_id, record.annotations)
         return session_id
 
     def save(self, before: SessionRecord, after: SessionRecord) -> None:
@@ -60,6 +67,8 @@ class Log:
         row = _session_row(after)
         if after.annotations != before.annotations:
             row["annotations"] = _json(after.annotations)
+        if after.problem != before.problem:
+            row["problem"] = after.problem
         known = len(before.history.events)
         with self.file.writing() as db:
             update = (
@@ -73,7 +82,11 @@ class Log:
                     f"Session {after.id} was changed or deleted by another window or program.",
                     "Open it again to go on from there.",
                 )
-            _insert_events(db, after.id, after.history.events[known:], after.inputs)
+            events = after.history.events[known:]
+            _insert_events(db, after.id, events, after.inputs)
+            text_index.add_events(db.conn, after.id, events, before)
+            if "annotations" in row:
+                text_index.set_annotations(db.conn, after.id, after.annotations)
 
     def add_calls(self, session_id: int, calls: Sequence[Call]) -> None:
         with self.file.writing() as db:
@@ -119,25 +132,71 @@ class Log:
                     f"Session {session_id} in {self.path} is damaged: {error}."
                 ) from error
 
-    def sessions(self, search: str = "", limit: int | None = None) -> list[Summary]:
-        """Newest first."""
+    def progress(self, session_id: int) -> tuple[int, int] | None:
+        """The head and the newest event, or None when there is no such session."""
         with self.file.reading() as db:
-            rows = db.execute(
-                f"select {', '.join(Summary.__struct_fields__)} from sessions"
-                " where instr(lower(title || ' ' || problem), lower(?)) order by id desc limit ?",
-                [search, -1 if limit is None else limit],
-            )
-            return [Summary(*row) for row in rows]
+            query = "select head, last_event from sessions where id = ?"
+            row: tuple[int, int] | None = db.execute(query, [session_id]).fetchone()
+        return row
+
+    def is_current(self, record: SessionRecord) -> bool:
+        """Whether the log holds just this: nobody else has changed or deleted the session."""
+        with self.file.reading() as db:
+            row = db.execute(
+                "select head, last_event, calls, cached, annotations from sessions where id = ?",
+                [record.id],
+            ).fetchone()
+        history, usage = record.history, record.usage
+        return (
+            row is not None
+            and row[:-1] == (history.head, len(history.events), usage.calls, usage.cached)
+            and msgspec.json.decode(row[-1], type=Annotations) == record.annotations
+        )
+
+    def sessions(
+        self, search: str | Filter = "", limit: int | None = None, order: Order = NEWEST_FIRST
+    ) -> list[Summary]:
+        where = Filter(search) if isinstance(search, str) else search
+        with self.file.reading() as db:
+            return queries.summaries(db.conn, where, limit, order)
+
+    def select(self, fields: Sequence[str], where: Filter) -> list[Any]:
+        """Only some fields of each summary, as tuples, newest first."""
+        with self.file.reading() as db:
+            return queries.select(db.conn, fields, where)
+
+    def count(self, where: Filter) -> int:
+        with self.file.reading() as db:
+            return queries.count(db.conn, where)
+
+    def choices(self) -> Choices:
+        with self.file.reading() as db:
+            return queries.choices(db.conn)
+
+    def delete(self, session_ids: Collection[int]) -> None:
+        """For good. It rewrites the file, so delete many sessions in one call."""
+        deleting.delete(self.file, session_ids)
 
 
-def _json(value: msgspec.Struct) -> str:
+def _json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
 def _session_row(record: SessionRecord) -> dict[str, Any]:
-    row = asdict(summarise(record, time.time()))
-    del row["id"]
-    return row | {"head": record.history.head, "last_event": len(record.history.events)}
+    """The columns that any gesture may change. Calls are counted as they arrive."""
+    history, now = record.history, time.time()
+    row = asdict(summarise(record, now))
+    for name in ("id", "created_at", "problem", "calls", "tokens", "failed", "cost"):
+        del row[name]
+    done = {event.seq for event in history.line_to(history.head)}
+    return row | {
+        "updated_at": now,
+        "head": history.head,
+        "last_event": len(history.events),
+        "tags": _json(row["tags"]),
+        "weights": _json(record.graph.settings.rubric.shares),
+        "undone": _json([event.seq for event in history.events if event.seq not in done]),
+    }
 
 
 def _insert_events(

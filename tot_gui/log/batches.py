@@ -1,0 +1,76 @@
+"""Named groups of sessions, such as a coded export or a benchmark, and how far each has got."""
+
+import time
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from tot_gui.errors import InputError, SessionBusyError
+from tot_gui.log.database import LogFile
+from tot_gui.thoughts.text import storable
+
+
+class Batch(Struct, frozen=True):
+    id: int
+    created_at: float
+    kind: str
+    name: str
+    total: int  # sessions when it is complete
+    stored: int  # sessions so far, finished or not
+    description: dict[str, Any]  # all that its maker needs to resume it
+
+
+class Batches:
+    """A batch is deleted with its last session."""
+
+    def __init__(self, file: LogFile) -> None:
+        self._file = file
+
+    def create(self, kind: str, name: str, total: int, description: object) -> int:
+        """`description` is a dict or a struct, and is stored as JSON."""
+        values = (time.time(), kind, storable(name), total, msgspec.json.encode(description))
+        with self._file.writing() as db:
+            query = "insert into batches values (null, ?, ?, ?, ?, cast(? as text))"
+            batch_id = db.execute(query, values).lastrowid
+        assert batch_id is not None
+        return batch_id
+
+    def describe(self, batch_id: int, description: object) -> None:
+        with self._file.writing() as db:
+            query = "update batches set description = cast(? as text) where id = ?"
+            db.execute(query, (msgspec.json.encode(description), batch_id))
+
+    def add(self, batch_id: int, row: int, session_id: int) -> None:
+        """Call it in the `Log.transaction` that creates the session, so a crash leaves both."""
+        with self._file.writing() as db:
+            query = "insert or ignore into batch_sessions select ?, id, ? from batches where id = ?"
+            if not db.execute(query, (session_id, row, batch_id)).rowcount:
+                raise SessionBusyError(
+                    f"Batch {batch_id} was continued or deleted by another window or program."
+                )
+
+    def sessions(self, batch_id: int) -> dict[int, int]:
+        """Session ids by row, in the order of the rows."""
+        with self._file.reading() as db:
+            query = "select row, session_id from batch_sessions where batch_id = ? order by row"
+            return dict(db.execute(query, [batch_id]))
+
+    def get(self, batch_id: int) -> Batch:
+        for batch in self._select("id = ?", batch_id):
+            return batch
+        raise InputError(f"There is no batch {batch_id} in {self._file.path}.")
+
+    def all(self, kind: str | None = None) -> list[Batch]:
+        """Newest first."""
+        return self._select("kind = coalesce(?, kind)", kind)
+
+    def _select(self, condition: str, value: object) -> list[Batch]:
+        with self._file.reading() as db:
+            rows = db.execute(
+                "select id, created_at, kind, name, total,"
+                " (select count(*) from batch_sessions where batch_id = batches.id), description"
+                f" from batches where {condition} order by id desc",
+                [value],
+            ).fetchall()
+        return [Batch(*(*row[:-1], msgspec.json.decode(row[-1]))) for row in rows]

@@ -1,0 +1,45 @@
+"""Deleting for good: afterwards the text is in neither the file nor its write-ahead log."""
+
+from collections.abc import Collection
+
+import msgspec
+
+from tot_gui.errors import LogError
+from tot_gui.log import locks, text_index
+from tot_gui.log.database import LogFile
+
+_CHOSEN = "(select value from json_each(?))"
+
+
+def delete(file: LogFile, session_ids: Collection[int]) -> None:
+    chosen = [msgspec.json.encode(list(session_ids)).decode()]
+    with file.writing() as db:
+        if taken := locks.held_sessions(file).intersection(session_ids):
+            raise locks.busy(min(taken))
+        batches = db.execute(
+            f"select distinct batch_id from batch_sessions where session_id in {_CHOSEN}", chosen
+        ).fetchall()
+        db.execute(f"delete from sessions where id in {_CHOSEN}", chosen)
+        db.execute("delete from inputs where digest not in (select digest from session_inputs)")
+        db.conn.executemany(
+            "delete from batches where id = ?"
+            " and not exists (select 1 from batch_sessions where batch_id = batches.id)",
+            batches,
+        )
+        text_index.forget(db.conn, session_ids)
+    try:
+        _wipe_free_space(file)
+    except LogError as error:
+        raise LogError(
+            f"Deleted, but traces of the text may remain in the file. {error.message}",
+            "The next deletion removes them.",
+        ) from error
+
+
+def _wipe_free_space(file: LogFile) -> None:
+    # `secure_delete` alone misses the copies that rows leave behind when pages are rearranged.
+    with file.explaining():
+        db = file.connection()
+        db.conn.execute("vacuum")
+        if db.conn.execute("pragma wal_checkpoint(truncate)").fetchone()[0]:
+            raise LogError("Another program is reading it.")

@@ -1,0 +1,59 @@
+"""What went wrong with the file, in words that say what to do about it."""
+
+import errno
+import os
+import sqlite3
+from pathlib import Path
+
+from tot_gui.errors import LogError
+
+_FULL = {"SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", errno.ENOSPC, errno.EDQUOT}
+_FORBIDDEN = {errno.EACCES, errno.EPERM, errno.EROFS}
+
+
+class DamagedLogError(LogError):
+    def __init__(self, path: Path, detail: object) -> None:
+        super().__init__(
+            f"The log {path} is damaged ({detail}).",
+            "It was left as it is. Restore a backup, or choose another log.",
+        )
+
+
+def not_a_log(path: Path, what: str) -> LogError:
+    return LogError(
+        f"{path} is not a tot-gui log: it is {what}.", "It was left as it is. Choose another file."
+    )
+
+
+def too_new(path: Path, version: int, known: int) -> LogError:
+    return LogError(
+        f"The log {path} was written by a newer tot-gui (format {version}; this one reads up to"
+        f" {known}).",
+        "It was left as it is. Update tot-gui to open it.",
+    )
+
+
+def explained(path: Path, error: sqlite3.Error | OSError) -> LogError:
+    code = error.errno if isinstance(error, OSError) else getattr(error, "sqlite_errorname", "")
+    name = str(code)
+    if name == "SQLITE_NOTADB":
+        return not_a_log(path, "no database, or its first bytes are damaged")
+    if name.startswith("SQLITE_CORRUPT"):
+        return DamagedLogError(path, error)
+    if code in _FULL:
+        return LogError(
+            f"The disk that holds {path} is full, or takes no more data.",
+            "All that was saved before is safe. Free some space and try again.",
+        )
+    if name.startswith("SQLITE_BUSY"):
+        return LogError(f"Another program is keeping {path} locked.", "Try again when it is done.")
+    is_barred = name == "SQLITE_CANTOPEN" and not os.access(path.parent, os.W_OK)
+    if is_barred or code in _FORBIDDEN or name.startswith("SQLITE_READONLY"):
+        return LogError(
+            f"{path} or its folder is read-only.",
+            "Nothing was changed. Allow writing there, or copy the log to a folder of your own.",
+        )
+    return LogError(
+        f"The log {path} cannot be used: {getattr(error, 'strerror', None) or error}.",
+        "Nothing stored in it was changed.",
+    )

@@ -1,0 +1,115 @@
+"""Choosing sessions: filters, orders, and the values that there are to filter by."""
+
+from collections.abc import Sequence
+from sqlite3 import Connection
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from tot_gui.log import text_index
+from tot_gui.log.summaries import Summary
+from tot_gui.thoughts.text import storable
+
+_read_tags = msgspec.json.Decoder(tuple[str, ...]).decode
+
+
+class Filter(Struct, frozen=True):
+    """A session must meet every field that is set."""
+
+    search: str = ""
+    since: float | None = None  # Unix time of its start
+    until: float | None = None
+    task: str | None = None
+    model: str | None = None
+    status: str | None = None
+    outcome: str | None = None  # empty for sessions with none recorded
+    diagnosis: str | None = None
+    tag: str | None = None
+    batch: int | None = None
+    ids: tuple[int, ...] | None = None
+
+
+class Order(Struct, frozen=True):
+    field: str = "id"  # of `Summary`
+    descending: bool = True
+
+
+NEWEST_FIRST = Order()
+
+
+class Choices(Struct, frozen=True):
+    tasks: list[str]
+    models: list[str]
+    tags: list[str]
+
+
+_CONDITIONS = {
+    "since": "created_at >= ?",
+    "until": "created_at < ?",
+    "task": "task = ?",
+    "model": "model = ?",
+    "status": "status = ?",
+    "outcome": "outcome = ?",
+    "diagnosis": "diagnosis = ?",
+    "tag": "tags != '[]' and ? in (select value from json_each(tags))",
+    "batch": "id in (select session_id from batch_sessions where batch_id = ?)",
+    "ids": "id in (select value from json_each(?))",
+}
+
+
+def select(
+    db: Connection,
+    fields: Sequence[str],
+    where: Filter,
+    limit: int | None = None,
+    order: Order = NEWEST_FIRST,
+) -> list[Any]:
+    """Some fields of `Summary`, as a tuple for each session."""
+    if not {*fields, order.field} <= set(Summary.__struct_fields__):
+        raise ValueError(f"Not all are fields of a summary: {fields}, {order.field}")
+    conditions, values = _conditions(db, where)
+    direction = "desc" if order.descending else "asc"
+    sorting = f"{order.field} collate nocase {direction}, id desc"
+    query = (
+        f"select {', '.join(fields)} from sessions where {conditions}"
+        f" order by {f'id {direction}' if order.field == 'id' else sorting} limit ?"
+    )
+    return db.execute(query, [*values, -1 if limit is None else limit]).fetchall()
+
+
+def summaries(db: Connection, where: Filter, limit: int | None, order: Order) -> list[Summary]:
+    rows = select(db, Summary.__struct_fields__, where, limit, order)
+    return [Summary(*fields, tags=_read_tags(tags)) for *fields, tags in rows]  # type: ignore[misc]
+
+
+def count(db: Connection, where: Filter) -> int:
+    conditions, values = _conditions(db, where)
+    return int(
+        db.execute(f"select count(*) from sessions where {conditions}", values).fetchone()[0]
+    )
+
+
+def choices(db: Connection) -> Choices:
+    rows = db.execute("select distinct task, model, tags from sessions").fetchall()
+    return Choices(
+        sorted({task for task, _, _ in rows}),
+        sorted({model for _, model, _ in rows if model}),
+        sorted({tag for _, _, tags in rows for tag in _read_tags(tags)}, key=str.casefold),
+    )
+
+
+def _conditions(db: Connection, where: Filter) -> tuple[str, list[object]]:
+    conditions, values = ["true"], list[object]()
+    for name, condition in _CONDITIONS.items():
+        value = getattr(where, name)
+        if value is not None:
+            conditions.append(condition)
+            if isinstance(value, tuple):
+                value = msgspec.json.encode(value).decode()
+            values.append(storable(value) if name != "ids" and isinstance(value, str) else value)
+    for word in text_index.words_of(where.search):
+        condition, more = text_index.mentions(db, word)
+        conditions.append(condition)
+        values += more
+    return " and ".join(conditions), values

@@ -1,0 +1,162 @@
+"""Finds any piece of text, in any script.
+
+What a session says is folded and kept in passages. An index of their trigrams names the sessions
+that may hold a word, and the passages then confirm it, newest first, until a page is full.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from sqlite3 import Connection
+
+from tot_gui.errors import InputError
+from tot_gui.thoughts.events import Event
+from tot_gui.thoughts.record import Annotations, SessionRecord
+from tot_gui.thoughts.text import storable
+
+# A passage's id is its session's id, then this many bits that number it. 0 is the annotations.
+_BITS = 24
+_PASSAGE_LENGTH = 8_000
+# Indexing many passages at once is several times cheaper. Until then a search reads them all.
+_BACKLOG = 200
+_MOST_WORDS = 32
+_TRIGRAMS_A_WORD = 24
+# A letter or two that begin more trigrams than this are so common that reading on is quicker.
+_COMMON = 20_000
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_WORDS = re.compile(r'"([^"]+)"(?!\S)|(\S+)')
+_LOOK_ALIKES = {"ı": "i", "’": "'", "‘": "'", "“": '"', "”": '"'}
+
+
+def folded(text: str) -> str:
+    """The same for texts that differ in case, accents, width or the shape of their quotes."""
+    if text.isascii():
+        return text.lower()
+    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    for sign, plain in _LOOK_ALIKES.items():
+        text = text.replace(sign, plain)
+    return unicodedata.normalize("NFC", text)
+
+
+def words_of(search: str) -> list[str]:
+    """What must all be found: each word, and each "phrase in quotes" whole."""
+    words = dict.fromkeys(
+        phrase or word for phrase, word in _WORDS.findall(folded(storable(search)))
+    )
+    if len(words) > _MOST_WORDS:
+        raise InputError(
+            f"A search takes at most {_MOST_WORDS} words.", "Put a long passage in quotes."
+        )
+    return list(words)
+
+
+def mentions(db: Connection, word: str) -> tuple[str, list[object]]:
+    """An SQL condition on `sessions`, with its values."""
+    confirmed = (
+        f"exists (select 1 from passages where passages.id >= sessions.id << {_BITS}"
+        f" and passages.id < (sessions.id + 1) << {_BITS} and instr(text, ?))"
+    )
+    values: list[object]
+    if len(word) >= 3:
+        trigrams = sorted({word[at : at + 3] for at in range(len(word) - 2)})
+        spread = trigrams[:: len(trigrams) // _TRIGRAMS_A_WORD + 1]
+        indexed = f"select rowid >> {_BITS} from passage_index where passage_index match ?"
+        values = [" AND ".join('"' + each.replace('"', '""') + '"' for each in spread)]
+    else:
+        indexed = f"select doc >> {_BITS} from passage_trigrams where term >= ? and term <= ?"
+        values = [word, word + "\U0010ffff" * 2]
+        if db.execute(f"{indexed} limit 1 offset {_COMMON}", values).fetchone():
+            return confirmed, [word]
+    possible = f"{indexed} union all select id >> {_BITS} from unindexed_passages"
+    return f"sessions.id in ({possible}) and {confirmed}", [*values, word]
+
+
+def add_events(
+    db: Connection, session_id: int, events: Sequence[Event], before: SessionRecord | None = None
+) -> None:
+    """Only new text is written: a cut or a new score adds nothing."""
+    known = before.graph if before else None
+    texts: list[str | None] = []
+    for event in events:
+        for thought in event.added:
+            texts += (thought.text, thought.gloss, thought.answer)
+        texts += [
+            each.text
+            for each in event.changed
+            if known is None or each.id not in known or known[each.id].text != each.text
+        ]
+    first, last = _ids(session_id)
+    newest = db.execute("select max(id) from passages where id between ? and ?", (first, last))
+    _insert(db, list(enumerate(_passages(texts), (newest.fetchone()[0] or first) + 1)))
+
+
+def set_annotations(db: Connection, session_id: int, annotations: Annotations) -> None:
+    texts = [
+        annotations.title,
+        *annotations.tags,
+        annotations.expected,
+        annotations.outcome_note,
+        annotations.lesson,
+        *annotations.reflections.values(),
+        *annotations.notes.values(),
+        *annotations.dead_end_reasons.values(),
+        annotations.origin,
+    ]
+    passage_id = _ids(session_id)[0]
+    _remove(db, passage_id, passage_id)
+    if text := "".join(_passages(texts)):
+        _insert(db, [(passage_id, text)])
+
+
+def forget(db: Connection, session_ids: Iterable[int]) -> None:
+    for session_id in sorted(session_ids):
+        _remove(db, *_ids(session_id))
+    # Until its parts are merged, the index only marks entries as deleted.
+    db.execute("insert into passage_index (passage_index) values ('optimize')")
+
+
+def _ids(session_id: int) -> tuple[int, int]:
+    return session_id << _BITS, (session_id + 1 << _BITS) - 1
+
+
+def _passages(texts: Iterable[str | None]) -> Iterator[str]:
+    """Whole texts, a line each. Two line ends follow, so that every letter begins a trigram."""
+    lines: list[str] = []
+    length = 0
+    for text in filter(None, dict.fromkeys(texts)):
+        lines.append(text)
+        length += len(text)
+        if length >= _PASSAGE_LENGTH:
+            yield folded("\n".join(lines)) + "\n\n"
+            lines, length = [], 0
+    if lines:
+        yield folded("\n".join(lines)) + "\n\n"
+
+
+def _insert(db: Connection, passages: Sequence[tuple[int, str]]) -> None:
+    if not passages:
+        return
+    db.executemany("insert into passages values (?, ?)", passages)
+    db.executemany("insert into unindexed_passages values (?)", [each[:1] for each in passages])
+    if db.execute("select count(*) from unindexed_passages").fetchone()[0] >= _BACKLOG:
+        db.execute(
+            "insert into passage_index (rowid, text) select id, text from passages"
+            " where id in (select id from unindexed_passages) order by id"
+        )
+        db.execute("delete from unindexed_passages")
+
+
+def _remove(db: Connection, first: int, last: int) -> None:
+    found = db.execute(
+        "select id, text, id in unindexed_passages from passages where id between ? and ?",
+        (first, last),
+    ).fetchall()
+    for passage_id, text, is_waiting in found:
+        if is_waiting:
+            db.execute("delete from unindexed_passages where id = ?", [passage_id])
+        else:
+            db.execute(
+                "insert into passage_index (passage_index, rowid, text) values ('delete', ?, ?)",
+                (passage_id, text),
+            )
+        db.execute("delete from passages where id = ?", [passage_id])
