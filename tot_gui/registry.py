@@ -46,7 +46,9 @@ TASKS: Registry[Callable[[], Task]] = Registry(
         "ticket": "tasks.ticket.task:TicketTask",
         "options": "tasks.options:OptionsTask",
         "problem": "tasks.problem.task:ProblemTask",
+        "game24": "tasks.puzzles.game24.task:Game24Task",
         "imported": "tasks.imported:ImportedTask",
+        "recorded": "tasks.imported:RecordedTask",
     },
 )
 

@@ -18,11 +18,12 @@ class Move(Struct, frozen=True):
     group: Group | None = None  # where the new thoughts compete; with none, all survive
     stage: str = ""
     note: str = ""  # a critique or an instruction for the prompt
+    sample: int | None = None  # where its samples start, if not at the parent's count
 
     @property
     def first_sample(self) -> int:
         """Number this move's samples from here, so that sampling more gives new ones."""
-        return self.parents[0].samples
+        return self.parents[0].samples if self.sample is None else self.sample
 
 
 class Plan(Struct, frozen=True):

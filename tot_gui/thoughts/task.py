@@ -11,6 +11,7 @@ from tot_gui.thoughts.calls import Reply, Request, Usage
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.plan import Move
+from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.thought import Thought
 
@@ -73,6 +74,19 @@ class Task:
     title: ClassVar[str] = ""
     # False when thoughts can only be typed or imported.
     can_generate: ClassVar[bool] = True
+    # What to type as input. A task that says so is offered in New and by `tot run --task`.
+    input_hint: ClassVar[str] = ""
+    # The headings under which a table of many inputs holds one.
+    columns: ClassVar[tuple[str, ...]] = ()
+
+    @property
+    def example(self) -> str:
+        """An input to try."""
+        return ""
+
+    def start(self, text: str) -> Problem:
+        """The root and the settings for this input, or an `InputError` that says what is wrong."""
+        return Problem(Thought(text.strip()), Settings())
 
     def generate(self, step: Step, moves: Sequence[Move]) -> list[Outcome]:
         """One outcome per move. Thoughts that come back unscored go to `score`."""

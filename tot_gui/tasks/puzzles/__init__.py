@@ -1,0 +1,1 @@
+"""Tasks whose answers can be checked, each with a simulated model for use offline."""

@@ -1,0 +1,1 @@
+"""Game of 24: use each number once, with + − × ÷, to make 24."""
