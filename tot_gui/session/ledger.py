@@ -13,14 +13,23 @@ class Ledger:
         self.session_id = record.id
         self.calls = list(record.calls)
         self.usage = record.usage
+        self.by_key: dict[str, list[Call]] = {}
+        self._index(self.calls)
         self._last_id = max((call.id for call in self.calls), default=0)
 
-    def reserve_ids(self, count: int) -> range:
+    def next_id(self) -> int:
         """Ids are given out in slot order, before any call is made."""
-        self._last_id += count
-        return range(self._last_id - count + 1, self._last_id + 1)
+        self._last_id += 1
+        return self._last_id
 
     def enter(self, calls: Sequence[Call]) -> None:
-        self.log.add_calls(self.session_id, calls)
-        self.calls += calls
-        self.usage = self.usage.plus(calls)
+        if calls:
+            self.log.add_calls(self.session_id, calls)
+            self.calls += calls
+            self.usage = self.usage.plus(calls)
+            self._index(calls)
+
+    def _index(self, calls: Sequence[Call]) -> None:
+        for call in calls:
+            if call.key:
+                self.by_key.setdefault(call.key, []).append(call)

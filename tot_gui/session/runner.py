@@ -1,31 +1,102 @@
-"""Puts a step's requests to the provider."""
+"""Answers a step's requests: from the session's own calls, from the cache, or from a model."""
 
-import time
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tot_gui.errors import InputError
+from tot_gui.log.replies import recent_replies
+from tot_gui.providers.addresses import MANUAL, address_of
+from tot_gui.providers.choices import NoModelError, require_choice
+from tot_gui.providers.setup import load_setup
+from tot_gui.session.budget import ONE_CALL, shortfall
 from tot_gui.session.ledger import Ledger
+from tot_gui.session.slots import Slot, key_of
 from tot_gui.thoughts.calls import Call, Reply, Request
 from tot_gui.thoughts.control import Control, Progress
-from tot_gui.thoughts.settings import Settings
+from tot_gui.thoughts.settings import LOCAL, SIMULATOR, ModelChoice, Settings
 from tot_gui.thoughts.task import Task
+
+_SEED_STRIDE = 1_000_003  # far from the seeds of other samples
 
 
 def run_calls(
     requests: Sequence[Request], settings: Settings, task: Task, ledger: Ledger, control: Control
 ) -> list[Reply]:
     """The replies in the order of their requests, each logged and carrying its call's id."""
-    if not settings.is_simulated:
-        raise InputError("No model is chosen for this session.")
-    calls = [
-        Call(
-            id_, settings.proposer, request, replace(task.simulate(request), call=id_), time.time()
-        )
-        for id_, request in zip(ledger.reserve_ids(len(requests)), requests, strict=True)
+    control.check()
+    scorer = settings.scorer or settings.proposer
+    slots = [
+        Slot(scorer if request.role == "scorer" else settings.proposer, request)
+        for request in requests
     ]
-    ledger.enter(calls)
-    count = len(calls)
+    _simulate([slot for slot in slots if slot.model.provider == SIMULATOR], settings, task, ledger)
+    if real := [slot for slot in slots if slot.call is None]:
+        _ask_models(real, settings, ledger, control)
+    count = len(slots)
     control.report(Progress(f"{count} of {count} calls", count, count, usage=ledger.usage))
-    return [call.reply for call in calls]
+    return [slot.call.reply for slot in slots if slot.call]
+
+
+def _simulate(slots: Sequence[Slot], settings: Settings, task: Task, ledger: Ledger) -> None:
+    """Keys cost time, and here they only serve to resume a step that the budget paused."""
+    is_limited = settings.max_calls is not None
+    made: list[Call] = []
+    pause = None
+    for slot in slots:
+        if is_limited or ledger.by_key:
+            key = key_of(slot.request, SIMULATOR, slot.request.number)
+            slot.key = key if is_limited else ""
+            if key in ledger.by_key:
+                slot.call = ledger.by_key[key][-1]
+                continue
+        if is_limited and (pause := shortfall(settings, ledger.usage.plus(made), [ONE_CALL])):
+            break
+        slot.id = ledger.next_id()
+        slot.call = slot.called(slot.request, task.simulate(slot.request))
+        made.append(slot.call)
+    ledger.enter(made)
+    if pause:
+        raise pause
+
+
+def _ask_models(
+    slots: Sequence[Slot], settings: Settings, ledger: Ledger, control: Control
+) -> None:
+    setup = load_setup()
+    models = {model: require_choice(model, setup) for model in {slot.model for slot in slots}}
+    if ModelChoice(LOCAL) in models:
+        raise NoModelError("The local scorer only codes tickets.", "Choose a language model.")
+    for slot in slots:
+        model = slot.model = models[slot.model]
+        slot.key = key_of(slot.request, model.provider, address_of(model), model.model)
+        _resume(slot, ledger.by_key.get(slot.key, ()))
+        slot.id = slot.call.id if slot.call else ledger.next_id()
+    if settings.cached:
+        # What a person pasted is no model's answer to anyone else.
+        wanted = [slot for slot in slots if not slot.call and slot.model.provider != MANUAL]
+        _take_from_cache(wanted, ledger, setup.cache_hours)
+    if any(slot.call is None for slot in slots):
+        from tot_gui.session.dispatch import Dispatch  # asyncio is slow to import
+
+        Dispatch(slots, settings, setup, ledger, control).run()
+
+
+def _resume(slot: Slot, earlier: Sequence[Call]) -> None:
+    """Take the reply that this session already paid for, or else get ready for a fresh try."""
+    request = slot.request
+    for call in earlier:
+        is_same_turn = call.request.number == request.number
+        if not call.reply.fault or (call.reply.unreadable and is_same_turn):
+            slot.call = call
+    # With the same seed, a local model would repeat its useless reply word for word.
+    useless = len({call.id for call in earlier if call.reply.text})
+    slot.request = replace(request, seed=request.seed + useless * _SEED_STRIDE)
+
+
+def _take_from_cache(slots: Sequence[Slot], ledger: Ledger, hours: float) -> None:
+    cached = recent_replies(ledger.log, {slot.key for slot in slots}, hours)
+    for slot in slots:
+        if first := cached.get(slot.key):
+            hit = slot.called(slot.request, first.reply, cached_from=first.at)
+            slot.call = None if hit.reply.fault else hit
+    ledger.enter([slot.call for slot in slots if slot.call])

@@ -17,6 +17,8 @@ class Request(Struct, frozen=True, omit_defaults=True):
     schema: dict[str, Any] | None = None  # JSON schema of the reply, where the server takes one
     logprobs: bool = False  # ask for the likeliest first tokens
     data: dict[str, Any] | None = None  # for an offline stand-in; never sent anywhere
+    # A function that says why a reply's text cannot be read, or returns "". It is never stored.
+    check: Any = None
     # Set when the step is planned, so that the order of arrival changes nothing.
     number: int = 0
     seed: int = 0
@@ -28,6 +30,7 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     prompt_tokens: int = 0
     completion_tokens: int = 0
     fault: str = ""  # why the call failed; its text must then not be used
+    unreadable: bool = False  # `fault` came from `Request.check`, so a repair may help
     thinking: str = ""
     logprobs: dict[str, float] | None = None  # of the likeliest first tokens
     call: int = 0  # the id under which the runner logged it
@@ -36,7 +39,7 @@ class Reply(Struct, frozen=True, omit_defaults=True):
 class Call(Struct, frozen=True, omit_defaults=True):
     """One attempt at a request, or one cache hit. Calls are outside undo."""
 
-    id: int
+    id: int  # shared by the attempts at one request
     model: ModelChoice
     request: Request
     reply: Reply
@@ -44,7 +47,7 @@ class Call(Struct, frozen=True, omit_defaults=True):
     seconds: float = 0.0
     attempt: int = 1
     cost: float = 0.0
-    key: str = ""  # what the cache knows it by; empty when it must not be reused
+    key: str = ""  # equal for calls that ask one model the very same thing
     cached_from: float | None = None  # on a cache hit, when the reply was first received
 
 
@@ -68,5 +71,7 @@ class Usage(Struct, frozen=True):
 
 
 class Provider(Protocol):
+    """Made for one batch of requests. If it is an async context manager, it is entered."""
+
     async def complete(self, request: Request) -> Reply:
         """Return a reply, with `fault` set if this call failed, or raise `ProviderError`."""

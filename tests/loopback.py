@@ -1,0 +1,184 @@
+"""A real HTTP server on loopback that speaks the OpenAI and the Anthropic API from a script.
+
+    with Loopback(lambda prompt: "Score: 7") as server:
+        settings = settings.changed(proposer=server.choice())
+
+The script returns text, a `Say` for a special reply, a `Fail` for an HTTP error, or `DROP`.
+"""
+
+import json
+import select
+import threading
+import time
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tot_gui.thoughts.settings import ModelChoice
+
+DROP = object()  # close the connection without an answer
+HANG = object()  # never answer, and count it in `hung_up` when the client leaves
+
+
+@dataclass
+class Say:
+    text: str | None = ""
+    cut_off: bool = False
+    refusal: str | None = None
+    thinking: str | None = None
+    logprobs: dict[str, float] | None = None
+    prompt_tokens: int | None = None
+
+
+@dataclass
+class Fail:
+    """With `raw`, exactly that is the body, so it also serves for odd answers of status 200."""
+
+    status: int
+    message: str = "It went wrong."
+    code: str | None = None
+    headers: dict[str, str] = field(default_factory=dict)
+    raw: str | None = None
+
+
+@dataclass
+class Received:
+    path: str
+    headers: dict[str, str]  # by lower-case name
+    body: dict
+
+    @property
+    def prompt(self):
+        return self.body["messages"][-1]["content"]
+
+
+class Loopback(ThreadingHTTPServer):
+    request_queue_size = 256
+
+    def __init__(self, script=lambda prompt: "", delay=0.0, models=("small", "large"), key=None):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.script, self.delay, self.models, self.key = script, delay, models, key
+        self.received = []  # the calls, without requests for the list of models
+        self.most_at_once = self.hung_up = self.at_once = 0
+        self.lock = threading.Lock()
+        self.closing = threading.Event()
+        self._local = threading.local()
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.closing.set()
+        self.shutdown()
+        self.server_close()
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.server_port}/v1"
+
+    @property
+    def prompts(self):
+        return [each.prompt for each in self.received]
+
+    @property
+    def current(self):
+        """Inside the script: the whole request that it is answering."""
+        return self._local.received
+
+    def choice(self, model="small", provider="openai-compatible"):
+        url = self.url.removesuffix("/v1") if provider == "anthropic" else self.url
+        return ModelChoice(provider, model, url)
+
+    def answer(self, received):
+        self._local.received = received
+        with self.lock:
+            self.received.append(received)
+            self.at_once += 1
+            self.most_at_once = max(self.most_at_once, self.at_once)
+        try:
+            time.sleep(self.delay)
+            return self.refusal_of(received.headers) or self.script(received.prompt)
+        finally:
+            with self.lock:
+                self.at_once -= 1
+
+    def refusal_of(self, headers):
+        given = headers.get("x-api-key") or headers.get("authorization", "").removeprefix("Bearer ")
+        if self.key and given != self.key:
+            return Fail(401, f"Incorrect API key provided: {given}", "invalid_api_key")
+        return None
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        if self.path.partition("?")[0] != "/v1/models":
+            self._fail(Fail(404, "Not found"))
+        elif refusal := self.server.refusal_of(self._headers()):
+            self._fail(refusal)
+        else:
+            self._send(200, json.dumps({"data": [{"id": name} for name in self.server.models]}))
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        received = Received(self.path, self._headers(), body)
+        answer = self.server.answer(received)
+        if answer is HANG:
+            self._hang()
+        elif isinstance(answer, Fail):
+            self._fail(answer)
+        elif answer is not DROP:
+            say = answer if isinstance(answer, Say) else Say(answer)
+            shape = _message if self.path.endswith("/messages") else _completion
+            read = say.prompt_tokens or len(received.prompt) // 4 + 1
+            self._send(200, json.dumps(shape(say, read, len(say.text or "") // 4 + 1)))
+
+    def log_message(self, *_):
+        pass
+
+    def _headers(self):
+        return {name.lower(): value for name, value in self.headers.items()}
+
+    def _hang(self):
+        while not self.server.closing.is_set():
+            if select.select([self.connection], [], [], 0.01)[0]:
+                with self.server.lock:
+                    self.server.hung_up += 1
+                return
+
+    def _fail(self, fail):
+        error = {"error": {"message": fail.message, "type": fail.code, "code": fail.code}}
+        self._send(fail.status, json.dumps(error) if fail.raw is None else fail.raw, fail.headers)
+
+    def _send(self, status, text, headers=None):
+        content = text.encode()
+        try:
+            self.send_response(status)
+            own = {"Content-Type": "application/json", "Content-Length": len(content)}
+            for name, value in (own | (headers or {})).items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(content)
+        except ConnectionError:
+            pass  # the client was stopped
+
+
+def _completion(say, read, written):
+    top = [{"token": token, "logprob": value} for token, value in (say.logprobs or {}).items()]
+    message = {"content": say.text, "refusal": say.refusal, "reasoning": say.thinking}
+    choice = {
+        "message": {"role": "assistant", **message},
+        "finish_reason": "length" if say.cut_off else "stop",
+        "logprobs": {"content": [{**top[0], "top_logprobs": top}]} if top else None,
+    }
+    return {"choices": [choice], "usage": {"prompt_tokens": read, "completion_tokens": written}}
+
+
+def _message(say, read, written):
+    thinking = [{"type": "thinking", "thinking": say.thinking}] if say.thinking else []
+    stop = "refusal" if say.refusal else "max_tokens" if say.cut_off else "end_turn"
+    return {
+        "type": "message",
+        "content": [*thinking, {"type": "text", "text": say.refusal or say.text or ""}],
+        "stop_reason": stop,
+        "usage": {"input_tokens": 1, "cache_read_input_tokens": read - 1, "output_tokens": written},
+    }

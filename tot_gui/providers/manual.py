@@ -1,0 +1,58 @@
+"""A person carries each prompt to any chat, and its reply back."""
+
+import signal
+import sys
+import threading
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from itertools import takewhile
+
+from tot_gui.errors import StoppedError
+from tot_gui.providers.reading import split_thinking
+from tot_gui.thoughts.calls import Reply, Request
+from tot_gui.thoughts.settings import ModelChoice
+from tot_gui.thoughts.text import storable
+
+_END = "."
+
+
+async def ask_in_terminal(request: Request) -> str:
+    print(
+        f"\n──── Call {request.number} ({request.purpose}): give this prompt to any chat ────\n"
+        f"{request.prompt}\n"
+        f"──── Paste the reply, then a line with only “{_END}” ────",
+        file=sys.stderr,
+        flush=True,
+    )
+    with _interruptible():
+        text = "".join(takewhile(lambda line: line.strip() != _END, sys.stdin))
+    if not text.strip():
+        raise StoppedError("No reply was pasted.", "The replies so far are saved.")
+    return text
+
+
+class Manual:
+    # The window puts its dialog here. Either raises `StoppedError` when the person gives up.
+    courier: Callable[[Request], Awaitable[str]] = ask_in_terminal
+
+    def __init__(self, choice: ModelChoice) -> None:
+        pass
+
+    async def complete(self, request: Request) -> Reply:
+        text, thinking = split_thinking(storable(await Manual.courier(request)))
+        return Reply(text, thinking=thinking)
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """asyncio turns Ctrl+C into a cancellation, which a blocking read would never notice."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise StoppedError from None
+    finally:
+        signal.signal(signal.SIGINT, before)

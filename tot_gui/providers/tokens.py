@@ -1,0 +1,31 @@
+"""What can be said about token counts without the model's tokenizer."""
+
+import msgspec
+
+from tot_gui.thoughts.calls import Request
+
+_CHAT_TEMPLATE = 100  # role markers, and a system prompt that the server may add
+_CONTEXT_SIZES = [2**power for power in range(8, 21)]
+_SMALLEST_DEFAULT_CONTEXT = 2048
+_LOOSE_COUNTING = 300  # gateways' counts can be this far out with nothing lost
+
+
+def likely_tokens(text: str) -> int:
+    return -(-len(text.encode(errors="replace")) // 4)
+
+
+def most_prompt_tokens(request: Request) -> int:
+    """No tokenizer makes more than one token of a byte."""
+    schema = msgspec.json.encode(request.schema) if request.schema else b""
+    return len(request.prompt.encode(errors="replace")) + len(schema) + _CHAT_TEMPLATE
+
+
+def was_truncated(prompt: str, counted: int) -> bool:
+    """Whether the server's count shows that it dropped part of the prompt without saying so."""
+    fewest = max(len(prompt.split()), likely_tokens("".join(prompt.split())) // 2)
+    if counted < 0.8 * fewest - _LOOSE_COUNTING:
+        return counted > 0
+    # A short prompt may well have a round length by chance, so it needs stronger evidence.
+    margin = 1.0 if counted >= _SMALLEST_DEFAULT_CONTEXT - 1 else 1.3
+    is_round = counted in _CONTEXT_SIZES or counted + 1 in _CONTEXT_SIZES
+    return is_round and likely_tokens(prompt) > margin * counted

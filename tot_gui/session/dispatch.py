@@ -1,0 +1,193 @@
+"""Sends requests at once, within the limits and the budget, and logs each attempt as it ends."""
+
+import asyncio
+import random
+import time
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from tot_gui.errors import ProviderError, StoppedError
+from tot_gui.providers.addresses import MANUAL
+from tot_gui.providers.choices import NoModelError, is_remote
+from tot_gui.providers.faults import AdaptedError, RetryError
+from tot_gui.providers.pacing import pace_of
+from tot_gui.providers.quirks import adapted
+from tot_gui.providers.setup import Price, Server, Setup
+from tot_gui.providers.tokens import most_prompt_tokens
+from tot_gui.registry import PROVIDERS
+from tot_gui.session.budget import ONE_CALL, shortfall
+from tot_gui.session.ledger import Ledger
+from tot_gui.session.slots import Slot
+from tot_gui.thoughts.calls import Provider, Reply, Request, Usage
+from tot_gui.thoughts.control import Control, Progress
+from tot_gui.thoughts.settings import ModelChoice, Settings
+
+RETRIES = 3
+FIRST_WAIT = 0.5  # seconds, doubled for each further retry
+_LONGEST_WAIT = 120
+_POLL = 0.03
+
+
+@dataclass(frozen=True)
+class _Line:
+    """The way to one model."""
+
+    provider: Provider
+    server: Server
+    price: Price
+    seats: asyncio.Semaphore
+
+    def most_for(self, request: Request) -> Usage:
+        if self.server.provider == MANUAL:
+            return ONE_CALL
+        most = (most_prompt_tokens(request), request.max_tokens)
+        return Usage(calls=1, tokens=sum(most), cost=self.price.of(*most))
+
+
+class Dispatch:
+    """Settles every slot that has no call yet, or raises."""
+
+    def __init__(
+        self,
+        slots: Sequence[Slot],
+        settings: Settings,
+        setup: Setup,
+        ledger: Ledger,
+        control: Control,
+    ) -> None:
+        self._slots, self._settings, self._setup = slots, settings, setup
+        self._ledger, self._control = ledger, control
+        self._seats = asyncio.Semaphore(settings.parallel)
+        self._queue = asyncio.Lock()  # fair, so the calls that fit are the first ones
+        self._landed = asyncio.Event()
+        self._in_flight: dict[int, Usage] = {}  # by slot id: the most that each can cost
+        self._remarks: dict[int, str] = {}  # by slot id: why it is taking longer
+        self._error: Exception | None = None
+        self._reported: Progress | None = None
+
+    def run(self) -> None:
+        self._report()
+        asyncio.run(self._run())
+
+    async def _run(self) -> None:
+        waiting = [slot for slot in self._slots if slot.call is None]
+        async with AsyncExitStack() as stack:
+            lines = {model: await self._open(model, stack) for model in {s.model for s in waiting}}
+            self._control.check()
+            tasks = {asyncio.create_task(self._settle(s, lines[s.model])) for s in waiting}
+            try:
+                # After an error the calls under way may land, as they are paid for anyway.
+                while tasks and not (self._error and not self._in_flight):
+                    _, tasks = await asyncio.wait(tasks, timeout=_POLL)
+                    self._report()
+            finally:
+                for task in tasks:
+                    task.cancel()
+                await asyncio.gather(*tasks, return_exceptions=True)
+        if self._error:
+            raise self._error
+
+    async def _open(self, model: ModelChoice, stack: AsyncExitStack) -> _Line:
+        server, price = self._setup.server_for(model), self._setup.price_of(model)
+        if price is None and self._settings.max_cost is not None and is_remote(model):
+            raise NoModelError(
+                f"This session has a budget of money, but {model.title} has no prices.",
+                "Enter them in the model settings, or remove that budget.",
+            )
+        provider = PROVIDERS[model.provider](model)
+        if isinstance(provider, AbstractAsyncContextManager):
+            await stack.enter_async_context(provider)
+        seats = 1 if model.provider == MANUAL else server.parallel or self._settings.parallel
+        return _Line(provider, server, price or Price(), asyncio.Semaphore(seats))
+
+    async def _settle(self, slot: Slot, line: _Line) -> None:
+        async with line.seats, self._seats:
+            try:
+                await self._persist(slot, line)
+            except Exception as error:
+                self._error = self._error or error
+        self._remarks.pop(slot.id, None)
+
+    async def _persist(self, slot: Slot, line: _Line) -> None:
+        attempt = retries = 0
+        while slot.call is None:
+            attempt += 1
+            try:
+                await self._attempt(slot, line, attempt)
+            except AdaptedError:
+                continue  # there are few quirks, and each is learnt once
+            except RetryError as failure:
+                retries += 1
+                wait = failure.wait or FIRST_WAIT * 2 ** (retries - 1) * random.uniform(0.8, 1.2)
+                if retries > RETRIES or wait > _LONGEST_WAIT:
+                    if failure.if_lasting:
+                        raise failure.if_lasting from None
+                    slot.call = self._ledger.calls[-1]  # nothing has been awaited since
+                    return
+                if failure.wait:
+                    pace_of(line.server.address).hold(wait)
+                self._remarks[slot.id] = f"retry {retries} of {RETRIES}: {failure}"
+                await asyncio.sleep(wait)
+
+    async def _attempt(self, slot: Slot, line: _Line, attempt: int) -> None:
+        request = await self._admit(slot, line)
+        started = time.monotonic()
+
+        def enter(reply: Reply) -> None:
+            cost = line.price.of(reply.prompt_tokens, reply.completion_tokens)
+            seconds = time.monotonic() - started
+            call = slot.called(request, reply, seconds=seconds, attempt=attempt, cost=cost)
+            self._ledger.enter([call])
+
+        try:
+            enter(await line.provider.complete(request))
+            slot.call = self._ledger.calls[-1]
+        except RetryError as failure:
+            enter(failure.reply)
+            raise
+        except ProviderError as error:
+            enter(Reply(fault=error.message))
+            raise
+        except asyncio.CancelledError:
+            if slot.model.provider != MANUAL:
+                enter(Reply(fault="Stopped before the reply came."))
+            raise
+        finally:
+            del self._in_flight[slot.id]
+            self._landed.set()
+
+    async def _admit(self, slot: Slot, line: _Line) -> Request:
+        """Wait until the request fits in the budget and the pace, and return it as it is sent."""
+        roomier = slot.request.max_tokens + line.server.extra_tokens
+        async with self._queue:
+            while True:
+                if self._error or self._control.stopped:
+                    raise StoppedError
+                request = adapted(replace(slot.request, max_tokens=roomier), slot.model)
+                most = line.most_for(request)
+                claims = [most, *self._in_flight.values()]
+                if pause := shortfall(self._settings, self._ledger.usage, claims):
+                    if not self._in_flight:
+                        raise pause
+                    # Calls mostly cost less than they might, which makes room.
+                    self._landed.clear()
+                    await self._landed.wait()
+                elif wait := pace_of(line.server.address).take_turn(line.server.per_minute):
+                    self._remarks[slot.id] = f"waiting {wait:.0f} s for the rate limit"
+                    await asyncio.sleep(min(wait, 1))
+                    del self._remarks[slot.id]
+                else:
+                    self._in_flight[slot.id] = most
+                    return request
+
+    def _report(self) -> None:
+        self._control.check()
+        done, total = sum(slot.call is not None for slot in self._slots), len(self._slots)
+        message = " · ".join([f"{done} of {total} calls", *list(self._remarks.values())[-1:]])
+        progress = Progress(message, done, total, usage=self._ledger.usage)
+        if progress != self._reported:
+            self._reported = progress
+            self._control.report(progress)

@@ -1,0 +1,51 @@
+"""How a choice of model is shown."""
+
+from tot_gui.errors import InputError
+from tot_gui.providers.addresses import MANUAL, address_of, host_of, is_server
+from tot_gui.providers.choices import is_remote
+from tot_gui.providers.setup import Setup
+from tot_gui.thoughts.settings import LOCAL, SIMULATOR, ModelChoice
+
+# Title, icon and a line of explanation.
+_OFFLINE = {
+    "": ("No model", "robot-off-outline", "No model is chosen yet."),
+    SIMULATOR: ("Simulator", "flask-outline", "A simulated model. Nothing leaves this machine."),
+    LOCAL: ("Local scorer", "laptop", "Scores by likeness of text. Nothing leaves this machine."),
+    MANUAL: (
+        "Copy and paste",
+        "content-paste",
+        "You carry each prompt to any chat and paste its reply. It needs no key.",
+    ),
+}
+
+
+def short_title_of(choice: ModelChoice) -> str:
+    return _OFFLINE[choice.provider][0] if choice.provider in _OFFLINE else choice.title
+
+
+def title_of(choice: ModelChoice, setup: Setup) -> str:
+    if not is_server(choice.provider):
+        return short_title_of(choice)
+    try:
+        return f"{choice.title} · {setup.server_for(choice).title}"
+    except InputError:
+        return choice.title
+
+
+def icon_of(choice: ModelChoice) -> str:
+    if choice.provider in _OFFLINE:
+        return _OFFLINE[choice.provider][1]
+    return "cloud-outline" if is_remote(choice) else "server-outline"
+
+
+def whereabouts(choice: ModelChoice) -> str:
+    """Where the prompts go."""
+    if choice.provider in _OFFLINE:
+        return _OFFLINE[choice.provider][2]
+    try:
+        host = host_of(address_of(choice)) or choice.provider
+    except InputError as error:
+        return error.message
+    if is_remote(choice):
+        return f"Prompts leave this machine for {host}."
+    return f"Prompts go to {host}, on this machine."

@@ -1,0 +1,82 @@
+"""A drop-down of every model that is set up, with a way to set up more."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from tot_gui.errors import InputError
+from tot_gui.providers.addresses import MANUAL
+from tot_gui.providers.setup import Setup, load_setup
+from tot_gui.thoughts.settings import ModelChoice
+from tot_gui.ui.models.naming import icon_of, title_of, whereabouts
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.theme import icon
+from tot_gui.ui.widgets import button, column, label, named, row
+
+
+class ModelPicker(QWidget):
+    """`offline` names providers such as "simulator" that come first, and the first is chosen."""
+
+    changed = Signal()
+
+    def __init__(self, window: Window, offline: Sequence[str] = (), name: str = "Model") -> None:
+        super().__init__()
+        self._window, self._offline = window, offline
+        self._choices: list[ModelChoice] = []
+        self._box = named(QComboBox(), name)
+        self._box.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self._box.setMinimumContentsLength(16)
+        self._box.setMaxVisibleItems(16)
+        self._note = label("", "dim", wrap=True)
+        set_up = button("Set up…", self._set_up)
+        self.setLayout(column(row((self._box, 1), set_up), self._note, spacing=4))
+        self.setFocusProxy(self._box)
+        self._fill(ModelChoice(offline[0]) if offline else None)
+        self._box.currentIndexChanged.connect(self._announce)
+
+    def choice(self) -> ModelChoice:
+        return self._choices[self._box.currentIndex()]
+
+    def set_choice(self, choice: ModelChoice | None) -> None:
+        """None or a blank choice means the default model."""
+        before = self.choice()
+        self._fill(choice)
+        if self.choice() != before:
+            self.changed.emit()
+
+    def _fill(self, wanted: ModelChoice | None) -> None:
+        try:
+            setup = load_setup()
+        except InputError as error:
+            self._window.report(error)
+            setup = Setup()
+        wanted = wanted if wanted and wanted.provider else setup.default or ModelChoice(MANUAL)
+        served = (
+            server.choice(model)
+            for server in setup.servers
+            for model in (server.model, *server.models)
+            if model
+        )
+        listed = [*map(ModelChoice, self._offline), *served, ModelChoice(MANUAL), wanted]
+        self._choices = list(dict.fromkeys(listed))
+        self._box.blockSignals(True)
+        self._box.clear()
+        for each in self._choices:
+            self._box.addItem(icon(icon_of(each)), title_of(each, setup))
+        self._box.setCurrentIndex(self._choices.index(wanted))
+        self._box.blockSignals(False)
+        self._note.setText(whereabouts(wanted))
+
+    def _announce(self) -> None:
+        self._note.setText(whereabouts(self.choice()))
+        self.changed.emit()
+
+    def _set_up(self) -> None:
+        from tot_gui.ui.models.settings_dialog import SettingsDialog
+
+        dialog = SettingsDialog(self._window, self, self.choice())
+        dialog.saved.connect(self.set_choice)
+        dialog.open()
