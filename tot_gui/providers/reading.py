@@ -12,6 +12,7 @@ _THINKING = re.compile(rf"<({_TAG})>(.*?)(?:</\1>|\Z)", re.DOTALL | re.IGNORECAS
 _THINKING_END = re.compile(rf"</{_TAG}>", re.IGNORECASE)
 
 _JSON_START = re.compile(r"""\{\s*["'}]|\[\s*["{\[\d\]]""")
+_FENCED = re.compile(r"```\w*\n(.*?)(?:```)?", re.DOTALL)
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+(?:"|\\?\Z)|[{}\[\]]', re.DOTALL)
 _TRAILING_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+")|,\s*+(?=[}\]])', re.DOTALL)
 
@@ -114,6 +115,17 @@ def read_thoughts(text: str | None) -> list[str] | None:
     return None if all(map(is_refusal, thoughts)) else thoughts
 
 
+def read_text(text: str | None) -> str | None:
+    """One piece of free text, whether or not it comes in the JSON that was asked for."""
+    answer = split_thinking(text)[0]
+    answer = fenced[1].strip() if (fenced := _FENCED.fullmatch(answer)) else answer
+    found = _text_in(read_fields(answer))
+    if found is None and not _JSON_START.match(answer):
+        found = answer
+    is_text = isinstance(found, str) and any(map(str.isalnum, found)) and not is_refusal(found)
+    return str(found).strip() if is_text else None
+
+
 def is_refusal(text: str) -> bool:
     return bool(_REFUSAL.match(text.strip()))
 
@@ -175,13 +187,12 @@ def _json_values(text: str) -> Iterator[dict[str, Any] | list[Any]]:
 def _json_thoughts(found: dict[str, Any] | list[Any] | None) -> list[str]:
     if isinstance(found, dict):
         found = next((value for value in found.values() if isinstance(value, list)), None)
-    items = (
-        next(filter(None, map(lower_keys(item).get, _TEXT_KEYS)), None)
-        if isinstance(item, dict)
-        else item
-        for item in found or ()
-    )
+    items = (_text_in(lower_keys(each)) if isinstance(each, dict) else each for each in found or ())
     return [_without_marker(item) for item in items if isinstance(item, str)]
+
+
+def _text_in(fields: dict[str, Any]) -> object:
+    return next((fields[key] for key in _TEXT_KEYS if key in fields), None)
 
 
 def _without_marker(text: str) -> str:

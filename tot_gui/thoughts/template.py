@@ -1,5 +1,7 @@
 """A named starting point: settings and prompts."""
 
+from collections.abc import Mapping
+
 import msgspec
 from msgspec import Struct
 
@@ -17,5 +19,9 @@ class Template(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     prompts: dict[str, str] = {}
 
     def problem(self, text: str) -> Problem:
-        inputs = {PROMPTS: Input.of(msgspec.json.encode(self.prompts))} if self.prompts else {}
-        return Problem(Thought(text), self.settings, inputs)
+        return Problem(Thought(text), self.settings, prompt_inputs(self.prompts))
+
+
+def prompt_inputs(prompts: Mapping[str, str]) -> dict[str, Input]:
+    """Prompts as a session stores them."""
+    return {PROMPTS: Input.of(msgspec.json.encode(prompts))} if prompts else {}

@@ -1,0 +1,57 @@
+"""The prompts that open problems use: their defaults, placeholders and reply forms."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+
+import msgspec
+from msgspec import Struct
+
+from tot_gui.errors import InputError
+from tot_gui.paths import resource
+from tot_gui.tasks.prompts import placeholders
+
+
+class PromptKind(Struct, frozen=True):
+    about: str
+    needs: tuple[str, ...]  # placeholders that it makes no sense without
+    takes: tuple[str, ...]  # the others
+    text: str = ""
+
+
+class Catalogue(Struct, frozen=True):
+    prompts: dict[str, PromptKind]
+    forms: dict[str, str]
+    parts: dict[str, str]
+
+
+@cache
+def catalogue() -> Catalogue:
+    text = resource("prompts", "problem.toml").read_text("utf-8")
+    return msgspec.convert(tomllib.loads(text), Catalogue)
+
+
+def with_defaults(prompts: Mapping[str, str]) -> dict[str, str]:
+    defaults = {name: kind.text for name, kind in catalogue().prompts.items() if kind.text}
+    return {**defaults, **prompts}
+
+
+def check_prompts(prompts: Mapping[str, str]) -> None:
+    kinds = catalogue().prompts
+    known = {name for kind in kinds.values() for name in (*kind.needs, *kind.takes)}
+    for name, text in prompts.items():
+        if name not in kinds:
+            raise InputError(
+                f"There is no prompt named “{name}”.", f"The prompts are: {', '.join(kinds)}."
+            )
+        kind, used = kinds[name], placeholders(text)
+        offered = (*kind.needs, *kind.takes)
+        hint = f"Its placeholders are: {braced(offered)}."
+        if missing := tuple(each for each in kind.needs if each not in used):
+            raise InputError(f"The “{name}” prompt must contain {braced(missing)}.", hint)
+        if misplaced := tuple(sorted((used & known).difference(offered))):
+            raise InputError(f"The “{name}” prompt cannot use {braced(misplaced)}.", hint)
+
+
+def braced(names: tuple[str, ...]) -> str:
+    return ", ".join(f"{{{name}}}" for name in names)

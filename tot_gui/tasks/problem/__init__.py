@@ -1,0 +1,1 @@
+"""Open problems, where a language model proposes and judges free text."""

@@ -1,0 +1,97 @@
+"""The calls and tokens that the rest of a search should take, if every thought passes."""
+
+import math
+from collections import Counter
+
+from tot_gui.tasks import judging
+from tot_gui.tasks.briefing import Briefing
+from tot_gui.tasks.problem.proposing import requests_for
+from tot_gui.thoughts.calls import Request, Usage
+from tot_gui.thoughts.plan import Move
+from tot_gui.thoughts.settings import Settings
+from tot_gui.thoughts.task import Step
+
+TREE_STRATEGIES = ("beam", "bfs", "dfs", "best-first")
+
+_CHARACTERS_PER_TOKEN = 4
+_THOUGHT_TOKENS = 25
+_REASON_TOKENS = 30
+# A tree that is never pruned outgrows any budget; there is no use in counting further.
+_MOST_PARENTS = 10**9
+
+
+def expected_usage(step: Step) -> Usage | None:
+    """None under a strategy whose course cannot be foreseen."""
+    graph, settings = step.graph, step.settings
+    briefing = Briefing(step)
+    if settings.strategy in ("single", "self-consistency"):
+        calls = 1 if settings.strategy == "single" else settings.samples
+        calls = 0 if "answer" in graph.cursor.stages else calls
+        [request] = requests_for(briefing, Move((graph.root,), 1, "answer"))
+        return Usage(calls, calls * (_tokens(request) + 3 * _THOUGHT_TOKENS))
+    if settings.strategy not in TREE_STRATEGIES:
+        return None
+
+    waiting = Counter(
+        thought.level
+        for thought in graph
+        if graph.is_live(thought) and not (thought.samples or thought.final)
+    )
+    costs = _Costs(briefing)
+    calls = tokens = survivors = 0
+    is_dive = settings.strategy == "dfs"  # one thought a level, from the deepest that is open
+    first = (max if is_dive else min)(waiting, default=settings.depth)
+    for level in range(first, settings.depth):
+        parents = 1 if is_dive else min(waiting[level] + survivors, _MOST_PARENTS)
+        children = parents * settings.branches
+        survivors = _survivors(settings, children)
+        for count, size in costs.of_level(parents, is_contested=survivors < children):
+            calls += count
+            tokens += count * (size + level * _THOUGHT_TOKENS)
+    if calls and settings.select == "model" and survivors > 1:
+        calls, tokens = calls + 1, tokens + costs.selecting + survivors * _THOUGHT_TOKENS
+    return Usage(calls, tokens)
+
+
+class _Costs:
+    """Tokens a call, from the session's own prompts."""
+
+    def __init__(self, briefing: Briefing) -> None:
+        self._settings = settings = briefing.step.settings
+        root = briefing.step.graph.root
+        # The root stands in for a thought, so its text is in these prompts once too often.
+        surplus = len(root.text) // _CHARACTERS_PER_TOKEN
+        siblings = settings.branches * _THOUGHT_TOKENS
+        reasons = _REASON_TOKENS * max(1, len(settings.rubric.criteria))
+        [proposing] = requests_for(briefing, Move((root,), settings.branches))
+        self._proposing = _tokens(proposing) + siblings
+        self.selecting = _tokens(judging.select_request(briefing, [], 1))
+        if settings.scoring == "vote" and settings.branches > 1:
+            request, added = judging.vote_request(briefing, [root]), siblings + _REASON_TOKENS
+        elif settings.scoring == "logprob":
+            request, added = judging.logprob_request(briefing, root), _THOUGHT_TOKENS
+        else:
+            request, added = judging.rubric_request(briefing, root), _THOUGHT_TOKENS + reasons
+        self._scoring = _tokens(request) - surplus + added
+        self._scorings = settings.samples if request.purpose == "vote" else settings.branches
+
+    def of_level(self, parents: int, is_contested: bool) -> list[tuple[int, int]]:
+        """Each kind of call: how many there are, and the tokens of one."""
+        settings = self._settings
+        choices = parents * settings.branches * _THOUGHT_TOKENS
+        return [
+            (parents, self._proposing),
+            (parents * self._scorings, self._scoring),
+            (int(is_contested and settings.select == "model"), self.selecting + choices),
+        ]
+
+
+def _survivors(settings: Settings, children: int) -> int:
+    if settings.strategy == "bfs":
+        return children
+    half = math.ceil(children / 2) if settings.keep_half else children
+    return min(half, settings.keep or children)
+
+
+def _tokens(request: Request) -> int:
+    return len(request.prompt) // _CHARACTERS_PER_TOKEN

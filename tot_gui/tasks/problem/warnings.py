@@ -1,0 +1,92 @@
+"""Signs that a search will cost more than it gives. None of them stops it."""
+
+import re
+from itertools import combinations
+from statistics import fmean
+
+from tot_gui.tasks.problem.estimating import TREE_STRATEGIES
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.settings import Settings
+from tot_gui.thoughts.text import format_score
+from tot_gui.thoughts.thought import Thought
+
+_DEEP = 5
+_SHARED_WORDS = 0.6
+_CLOSE_SCORES = 0.03  # of the scale
+_MOST_COMPARED = 12
+_MOST_NAMED = 3
+# A Chinese or Japanese character counts as a word.
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
+
+
+def warnings_for(graph: ThoughtGraph) -> list[str]:
+    """For open problems only: other tasks are as deep and as alike as their rules make them."""
+    if graph.settings.task != "problem":
+        return []
+    return _about_settings(graph.settings) + _about_siblings(graph)
+
+
+def _about_settings(settings: Settings) -> list[str]:
+    if settings.strategy not in TREE_STRATEGIES:
+        return []
+    found = []
+    if settings.depth >= _DEEP:
+        found.append(
+            f"Depth {settings.depth} is deep: every level costs calls, and few problems gain "
+            "from more than 3."
+        )
+    scale = settings.rubric.scale
+    floor = 0.0 if settings.threshold is None else scale.fraction(settings.threshold)
+    is_limited = settings.strategy != "bfs" and bool(settings.keep or settings.keep_half)
+    if not floor and not is_limited and settings.branches > 1:
+        found.append(
+            f"Nothing is pruned by score, so each level is up to {settings.branches} times as "
+            "wide as the last. Set a threshold, or a number to keep under beam search."
+        )
+    if settings.scoring == "vote" and settings.select == "score" and floor > 1 / settings.branches:
+        found.append(
+            f"Siblings share their votes, so a split vote can leave all of them below the "
+            f"threshold of {format_score(settings.threshold)}."
+        )
+    return found
+
+
+def _about_siblings(graph: ThoughtGraph) -> list[str]:
+    alike, level = [], []
+    for parent in graph:
+        if graph.has_children(parent) and graph.is_live(parent):
+            siblings = [each for each in graph.children(parent) if each.operation == "generate"]
+            if _read_alike(siblings[-_MOST_COMPARED:]):
+                alike.append(parent)
+            elif _score_alike(graph, siblings):
+                level.append(parent)
+    found = []
+    if alike:
+        found.append(
+            f"The thoughts under {_names(graph, alike)} barely differ. "
+            "Sample more, raise the temperature, or merge them."
+        )
+    if level:
+        found.append(
+            f"The scores under {_names(graph, level)} barely differ, so they decide little. "
+            "Sharpen the rubric, or score another way."
+        )
+    return found
+
+
+def _read_alike(siblings: list[Thought]) -> bool:
+    words = [set(_WORD.findall(each.text.casefold())) for each in siblings]
+    shared = [len(a & b) / len(a | b) for a, b in combinations(filter(None, words), 2)]
+    return bool(shared) and fmean(shared) > _SHARED_WORDS
+
+
+def _score_alike(graph: ThoughtGraph, siblings: list[Thought]) -> bool:
+    scale = graph.settings.rubric.scale
+    scores = [scale.fraction(score) for score in map(graph.score, siblings) if score is not None]
+    return len(scores) > 2 and max(scores) - min(scores) < _CLOSE_SCORES
+
+
+def _names(graph: ThoughtGraph, parents: list[Thought]) -> str:
+    names = [graph.label(parent) or "the problem" for parent in parents[:_MOST_NAMED]]
+    names += ["others"] if len(parents) > _MOST_NAMED else []
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
