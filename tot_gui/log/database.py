@@ -1,5 +1,6 @@
 """The SQLite file: opening it safely, one connection per thread, and transactions."""
 
+import os
 import sqlite3
 import threading
 import time
@@ -22,7 +23,8 @@ _CHECKED_WHOLE_UP_TO = 8_000_000  # bytes; damage to a larger log is found when 
 class LogFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.lock_folder = Path(f"{path.resolve()}-locks")
+        self._real_path = os.path.realpath(path)
+        self.lock_folder = Path(f"{self._real_path}-locks")
         self._connections: dict[threading.Thread, Database] = {}
         self._connecting = threading.Lock()
         self._damage: faults.DamagedLogError | None = None
@@ -82,9 +84,17 @@ class LogFile:
             connection.execute("pragma secure_delete = on")
         return self._connections[thread]
 
+    def stamp(self) -> object:
+        """Differs after any program has written. It costs no query, so the UI thread may ask."""
+        try:
+            status = Path(f"{self._real_path}-wal").stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size
+
     def back_up(self, target: Path) -> None:
         """Write a whole, consistent copy, while others go on working."""
-        if target.resolve() in [Path(f"{self.path.resolve()}{end}") for end in _OWN_ENDINGS]:
+        if target.resolve() in [Path(f"{self._real_path}{end}") for end in _OWN_ENDINGS]:
             raise InputError(f"{target} is the log itself.", "Give the backup another name.")
         with replacing(target) as scratch:
             scratch.chmod(OWNER_ONLY)
@@ -122,7 +132,7 @@ class LogFile:
                 check_pages(db.conn, self.path)
         for ending in _OWN_ENDINGS:
             with suppress(OSError):  # not there, or not ours to change
-                Path(f"{self.path}{ending}").chmod(self.path.stat().st_mode & OWNER_ONLY)
+                Path(f"{self._real_path}{ending}").chmod(self.path.stat().st_mode & OWNER_ONLY)
         self._use_wal()
         if version < schema.VERSION:
             self._migrate()

@@ -1,0 +1,102 @@
+"""The Sessions panel: the log's newest sessions, one click from the canvas."""
+
+from PySide6.QtCore import QModelIndex, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from tot_gui.log.queries import Filter
+from tot_gui.thoughts.text import shorten
+from tot_gui.ui.review import words
+from tot_gui.ui.review.search_box import search_box
+from tot_gui.ui.review.session_rows import Index, SessionRows
+from tot_gui.ui.review.watching import LogWatcher
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.theme import icon, palette
+from tot_gui.ui.widgets import column, label, named
+
+
+class SessionsPanel(QWidget):
+    def __init__(self, window: Window) -> None:
+        super().__init__()
+        self._window = window
+        self.rows = SessionRows(self, window.workspace)
+        search = search_box("Search sessions", "Search sessions")
+        self._list = view = named(QListView(), "Sessions")
+        view.setProperty("role", "bare")
+        view.setModel(self.rows)
+        view.setItemDelegate(_TwoLines(self.rows))
+        view.setUniformItemSizes(True)
+        view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._nothing = label("", "dim", wrap=True)
+        self._nothing.hide()
+        self.setLayout(column(column(search, self._nothing, margin=8), (view, 1), spacing=0))
+
+        search.textChanged.connect(lambda text: self.rows.set_filter(Filter(text)))
+        search.returnPressed.connect(lambda: self._open(self.rows.index(0, 0)))
+        view.clicked.connect(self._open)
+        view.activated.connect(self._open)
+        self.rows.loaded.connect(self._say_if_empty)
+        self.rows.loaded.connect(self._mark_open_session)
+        window.workspace.opened.connect(self._mark_open_session)
+        self._marked: int | None = None
+        LogWatcher(self, window.workspace, self.rows.refresh)
+
+    def _open(self, index: QModelIndex) -> None:
+        if not index.isValid():
+            return
+        record, session_id = self._window.workspace.record, self.rows.rows[index.row()].id
+        if record is None or record.id != session_id:
+            self._window.open_session(session_id)
+        else:
+            self._window.search_page.setFocus()
+
+    def _say_if_empty(self) -> None:
+        self._nothing.setVisible(not self.rows.rows)
+        self._nothing.setText(
+            "No session mentions that." if self.rows.where.search else "No sessions yet."
+        )
+
+    def _mark_open_session(self) -> None:
+        record = self._window.workspace.record
+        at = self.rows.row_of(record.id) if record else None
+        marked = record.id if record and at is not None else None
+        # Marking it again on each refresh would pull the list back while it is scrolled.
+        if marked != self._marked:
+            self._marked = marked
+            self._list.setCurrentIndex(QModelIndex() if at is None else self.rows.index(at, 0))
+
+
+class _TwoLines(QStyledItemDelegate):
+    def __init__(self, rows: SessionRows) -> None:
+        super().__init__(rows)
+        self._rows = rows
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(100, 2 * option.fontMetrics.height() + 14)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        summary, colours, metrics = self._rows.rows[index.row()], palette(), option.fontMetrics
+        area = option.rect.adjusted(6, 1, -6, -1)
+        is_selected = option.state & QStyle.StateFlag.State_Selected
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if is_selected or option.state & QStyle.StateFlag.State_MouseOver:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colours.accent_wash if is_selected else colours.hover))
+            painter.drawRoundedRect(area, 6, 6)
+        line = QRect(area.left() + 30, area.top() + 5, area.width() - 36, metrics.height())
+        icon(*words.mark(summary)).paint(
+            painter, QRect(area.left() + 7, line.center().y() - 7, 16, 16)
+        )
+        details = f"{words.result(summary)} · {words.when(summary.created_at)}"
+        small = painter.font()
+        small.setPointSizeF(small.pointSizeF() * 0.9)
+        for text, colour in ((summary.title, colours.text), (details, colours.dim_text)):
+            painter.setPen(QColor(colour))
+            shown = painter.fontMetrics().elidedText(
+                shorten(text, 200), Qt.TextElideMode.ElideRight, line.width()
+            )
+            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, shown)
+            painter.setFont(small)
+            line.translate(0, metrics.height() + 2)
+        painter.restore()

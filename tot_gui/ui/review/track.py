@@ -1,0 +1,175 @@
+"""The timeline's slider: a mark for each event, with names while there is room for them."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPolygonF,
+)
+from PySide6.QtWidgets import QAbstractSlider, QSizePolicy, QToolTip
+
+from tot_gui.thoughts.events import Event
+from tot_gui.thoughts.history import History
+from tot_gui.thoughts.text import counted, shorten
+from tot_gui.ui.review.words import when
+from tot_gui.ui.theme import palette
+from tot_gui.ui.widgets import plain_tip
+
+_MARGIN, _RAIL_Y = 12, 14
+_WIDEST_GAP, _NAMED_FROM, _MARKED_FROM = 150, 52, 9
+_ORDINARY = ("start", "step", "expand")
+_Key = Qt.Key
+_OWN_KEYS = (_Key.Key_Left, _Key.Key_Right, _Key.Key_Home, _Key.Key_End)
+
+
+class Track(QAbstractSlider):
+    """Its value is an event's number. Undone events are hollow, and abandoned ones crossed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setOrientation(Qt.Orientation.Horizontal)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self._history: History | None = None
+        self._on_line: set[int] = set()
+
+    def show_history(self, history: History) -> None:
+        self._history = history
+        self._on_line = {event.seq for event in history.line}
+        self.setRange(1, len(history.events))
+        self.setPageStep(max(1, len(history.events) // 10))
+        self.update()
+
+    def standing(self, seq: int) -> str:
+        """Empty, "undone" while Redo can reach the event, or "abandoned" once it cannot."""
+        if seq not in self._on_line:
+            return "abandoned"
+        return "undone" if self._history and seq > self._history.head else ""
+
+    def x_of(self, seq: int) -> float:
+        return _MARGIN + (seq - 1) * self._gap()
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, _RAIL_Y + 10 + self.fontMetrics().height())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), self._tip(self._seq_at(event.x())), self)
+            return True
+        is_shortcut = event.type() == QEvent.Type.ShortcutOverride
+        if is_shortcut and isinstance(event, QKeyEvent) and event.key() in _OWN_KEYS:
+            event.setAccepted(not event.modifiers() & Qt.KeyboardModifier.AltModifier)
+            return True
+        return super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            self.setSliderPosition(self._seq_at(event.position().x()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        history = self._history
+        if history is None:
+            return
+        colours, gap = palette(), self._gap()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            font = painter.font()
+            font.setPointSizeF(font.pointSizeF() * 0.9)
+            painter.setFont(font)
+            self._rail(painter, self.maximum(), colours.line, Qt.PenStyle.DotLine)
+            self._rail(painter, history.head, colours.line)
+            self._rail(painter, min(self.value(), history.head), colours.accent)
+            if gap < _MARKED_FROM:
+                self._ticks(painter, history)
+            for each in history.events if gap >= _MARKED_FROM else [history[history.head]]:
+                self._mark(painter, each)
+            for each in history.events if gap >= _NAMED_FROM else [history[self.value()]]:
+                self._name(painter, each, gap - 6 if gap >= _NAMED_FROM else None)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.setPen(QPen(QColor(colours.text if self.hasFocus() else colours.accent), 2))
+            painter.drawEllipse(QPointF(self.x_of(self.value()), _RAIL_Y), 7.5, 7.5)
+
+    def _gap(self) -> float:
+        room, count = self.width() - 2 * _MARGIN, self.maximum()
+        if room / max(1, count) >= _NAMED_FROM:  # the last name needs room too
+            return min(_WIDEST_GAP, room / max(1, count))
+        return max(1, room) / max(1, count - 1)
+
+    def _seq_at(self, x: float) -> int:
+        gap = self._gap()
+        # A name lies to the right of its mark, and a click on it means that mark.
+        place = (x - _MARGIN + (_MARGIN if gap >= _NAMED_FROM else gap / 2)) // gap
+        return min(self.maximum(), max(1, int(place) + 1))
+
+    def _tip(self, seq: int) -> str:
+        if self._history is None:
+            return ""
+        event = self._history[seq]
+        added = counted(len(event.added), "new thought") if event.added else ""
+        facts = filter(None, (when(event.at), added, self.standing(seq)))
+        return plain_tip(f"{shorten(event.summary, 200)}\n{' · '.join(facts)}")
+
+    def _rail(
+        self, painter: QPainter, seq: int, colour: str, style: Qt.PenStyle = Qt.PenStyle.SolidLine
+    ) -> None:
+        painter.setPen(QPen(QColor(colour), 2, style))
+        painter.drawLine(QPointF(_MARGIN, _RAIL_Y), QPointF(self.x_of(seq), _RAIL_Y))
+
+    def _ticks(self, painter: QPainter, history: History) -> None:
+        """Too many for a mark each: only what was not a plain step, at most once in 3 pixels."""
+        gap, on_line = self._gap(), self._on_line
+        ticks = {
+            int((each.seq - 1) * gap / 3): each
+            for each in history.events
+            if each.kind not in _ORDINARY or each.seq not in on_line
+        }
+        for each in ticks.values():
+            x = round(self.x_of(each.seq))
+            painter.fillRect(x, _RAIL_Y - 4, 1, 8, self._colour(each))
+
+    def _colour(self, event: Event) -> QColor:
+        colours = palette()
+        if self.standing(event.seq):
+            return QColor(colours.faint_text)
+        if event.kind == "backtrack":
+            return QColor(colours.danger)
+        return QColor(colours.accent if event.kind in _ORDINARY else colours.warning)
+
+    def _mark(self, painter: QPainter, event: Event) -> None:
+        centre, colour = QPointF(self.x_of(event.seq), _RAIL_Y), self._colour(event)
+        standing = self.standing(event.seq)
+        painter.setPen(QPen(colour, 1.5))
+        painter.setBrush(QColor(palette().panel) if standing else colour)
+        if standing == "abandoned":
+            painter.fillRect(QRectF(centre.x() - 4, centre.y() - 2, 8, 4), painter.brush())
+            for slant in (QPointF(3, 3), QPointF(3, -3)):
+                painter.drawLine(centre - slant, centre + slant)
+        elif event.kind in _ORDINARY:
+            painter.drawEllipse(centre, 3.5, 3.5)
+        else:
+            back = [(-4, 0), (3, -4), (3, 4)]
+            corners = back if event.kind == "backtrack" else [(-4, 0), (0, -4), (4, 0), (0, 4)]
+            painter.drawPolygon(QPolygonF([centre + QPointF(*each) for each in corners]))
+
+    def _name(self, painter: QPainter, event: Event, room: float | None) -> None:
+        colours, metrics = palette(), painter.fontMetrics()
+        text = metrics.elidedText(
+            shorten(event.summary, 100), Qt.TextElideMode.ElideRight, int(room or self.width() / 2)
+        )
+        x = min(self.x_of(event.seq) - 6, self.width() - metrics.horizontalAdvance(text) - 2)
+        colour = colours.faint_text if self.standing(event.seq) else colours.dim_text
+        painter.setPen(QColor(colours.text if event.seq == self.value() else colour))
+        painter.drawText(QPointF(x, _RAIL_Y + 9 + metrics.ascent()), text)
