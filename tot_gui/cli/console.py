@@ -17,7 +17,7 @@ from tot_gui.paths import default_log
 from tot_gui.session.session import Session
 from tot_gui.thoughts.control import Control, Progress
 from tot_gui.thoughts.record import SessionRecord
-from tot_gui.thoughts.text import counted
+from tot_gui.thoughts.wording import usage_facts
 
 SESSION_ID = click.IntRange(1, 2**63 - 1)
 
@@ -73,11 +73,7 @@ def with_console(function: Callable[..., None]) -> Callable[..., None]:
 
 
 def _closing_lines(record: SessionRecord) -> str:
-    facts = [f"Session {record.id}", record.status]
-    if usage := record.usage if record.usage.calls or record.usage.cached else None:
-        facts += [counted(usage.calls, "call"), counted(usage.tokens, "token")]
-        facts += [f"{usage.failed} failed"] if usage.failed else []
-        facts += [f"{usage.cached} from the cache"] if usage.cached else []
+    facts = [f"Session {record.id}", record.status, *usage_facts(record.usage)]
     if record.graph.settings.is_simulated:
         facts.append("simulated")
     lines = [" · ".join(facts)]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from tot_gui.search.pruning import decide
+from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.draft import Draft
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.settings import Settings
@@ -61,12 +62,13 @@ def preview(graph: ThoughtGraph, settings: Settings) -> Preview:
     )
 
 
-def tipping_point(graph: ThoughtGraph, criterion: str) -> TippingPoint | None:
+def tipping_point(graph: ThoughtGraph, criterion: str, control: Control) -> TippingPoint | None:
     """The share of the weight, nearest to today's, at which another thought takes the lead."""
     rubric = graph.settings.rubric
     share, leader = rubric.shares[criterion], tip(graph).id
 
     def leader_at(trial: float) -> Thought:
+        control.check()
         settings = graph.settings.changed(rubric=rubric.with_share(criterion, trial))
         return tip(preview(graph, settings).graph)
 

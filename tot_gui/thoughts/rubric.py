@@ -123,7 +123,9 @@ class Rubric(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
             other: (1 - share) * (weight / total if total else 1 / len(others))
             for other, weight in others.items()
         }
-        return self.with_weights({name: share, **rest})
+        whole = sum(criterion.weight for criterion in self.criteria)
+        shares = {name: share, **rest}
+        return self.with_weights({each: part * whole for each, part in shares.items()})
 
     def presets(self) -> dict[str, Self]:
         """This rubric as `balanced`, then one preset that pins each criterion."""

@@ -1,7 +1,8 @@
-"""Why a thought was kept or cut, in the words that the canvas, panels and reports share."""
+"""The words that the canvas, panels and reports share: why a thought was cut, what it cost."""
 
+from tot_gui.thoughts.calls import Usage
 from tot_gui.thoughts.graph import ThoughtGraph
-from tot_gui.thoughts.text import format_score
+from tot_gui.thoughts.text import counted, format_score
 from tot_gui.thoughts.thought import Thought
 
 
@@ -45,6 +46,18 @@ def verdict(graph: ThoughtGraph, thought: Thought) -> str:
     if thought.group is None:
         return "Kept. Changing the weights will not cut it."
     return "Kept: it passes every rule."
+
+
+def usage_facts(usage: Usage) -> list[str]:
+    """Only what is not zero, such as "16 calls" and "817 tokens"."""
+    facts = (
+        (usage.calls, counted(usage.calls, "call")),
+        (usage.tokens, counted(usage.tokens, "token")),
+        (usage.failed, f"{usage.failed:,} failed"),
+        (usage.cached, f"{usage.cached:,} from the cache"),
+        (usage.cost, f"${usage.cost:,.4f}"),
+    )
+    return [text for amount, text in facts if amount]
 
 
 _CAPTIONS = {

@@ -1,20 +1,82 @@
 """`tot-gui`: starts the window."""
 
+import gc
+import signal
 import sys
+from pathlib import Path
 
-from PySide6.QtWidgets import QApplication
+import click
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
+from tot_gui import __version__
+from tot_gui.errors import LogError
 from tot_gui.log.store import Log
-from tot_gui.paths import default_log
-from tot_gui.tasks.demo.task import demo_problem
+from tot_gui.paths import default_log, resource
 from tot_gui.ui.features import build_window
+from tot_gui.ui.starting.first_session import show_first_session
+from tot_gui.ui.starting.opening import open_file
+
+_COLLECT_EVERY_MS = 500
 
 
-def main() -> None:
-    app = QApplication(sys.argv)
-    with Log(default_log()) as log:
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path), required=False)
+@click.option("--session", type=click.IntRange(1, 2**63 - 1), help="Open this session.")
+@click.option("--log", "log_path", type=click.Path(path_type=Path), help="The log, or TOT_LOG.")
+@click.version_option(__version__)
+def main(file: Path | None, session: int | None, log_path: Path | None) -> None:
+    """Open the window, perhaps on FILE: tickets, a table of options or a trace."""
+    gc.disable()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # nothing is unsaved, so Ctrl+C may just end it
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("tot-gui")
+    app.setDesktopFileName("tot-gui")
+    app.setWindowIcon(QIcon(str(resource("icon.svg"))))
+    collector = QTimer(app, interval=_COLLECT_EVERY_MS)
+    collector.timeout.connect(collect_garbage)
+    collector.start()
+
+    with _open_log(log_path or default_log()) as log:
         window = build_window(log)
-        window.resize(1600, 900)
+        sys.excepthook = lambda _kind, error, _trace: window.report(error)
+        show_first_session(window, session)
         window.show()
-        window.workspace.create(demo_problem(5003))
+        gc.freeze()  # what start-up made lives to the end, so collections need not visit it
+        if file:
+            open_file(window, file)
         app.exec()
+
+
+def collect_garbage() -> None:
+    """Python's own schedule, but on the UI thread: freeing a widget on another crashes Qt."""
+    due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+    if due[0]:
+        gc.collect(2 if due[2] else 1 if due[1] else 0)
+
+
+def _open_log(path: Path) -> Log:
+    """Ask for another log until one opens. The one that failed is left as it is."""
+    while True:
+        try:
+            return Log(path)
+        except LogError as error:
+            click.echo(f"Error: {error}", err=True)
+            box = QMessageBox(QMessageBox.Icon.Critical, "tot-gui", "")
+            box.setTextFormat(Qt.TextFormat.PlainText)
+            box.setText(str(error))
+            another = box.addButton("Use another log…", QMessageBox.ButtonRole.AcceptRole)
+            box.addButton("Quit", QMessageBox.ButtonRole.RejectRole)
+            box.exec()
+            chosen = box.clickedButton() is another and _choose_log()
+            if not chosen:
+                sys.exit(error.exit_status)
+            path = Path(chosen)
+
+
+def _choose_log() -> str:
+    keep_existing = QFileDialog.Option.DontConfirmOverwrite
+    return QFileDialog.getSaveFileName(
+        None, "Choose or create a log", str(Path.home() / "tot-log.db"), options=keep_existing
+    )[0]

@@ -16,6 +16,7 @@ from tot_gui.ui import (
     tickets,
     traces,
 )
+from tot_gui.ui.comforts.appearance import saved_theme
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.theme import apply_theme
 
@@ -38,7 +39,7 @@ _FEATURES = (
 
 
 def build_window(log: Log) -> Window:
-    apply_theme("system")
+    apply_theme(saved_theme())
     window = Window(log)
     for feature in _FEATURES:
         feature.install(window)

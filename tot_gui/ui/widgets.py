@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+from shiboken6 import isValid
 
 from tot_gui.errors import TotError
 from tot_gui.ui.theme import icon
@@ -188,6 +189,19 @@ class Dialog(QDialog):
     def submit(self) -> None:
         """Do the dialog's work, and call `accept` when it is done."""
         self.accept()
+
+    def outcomes(self) -> tuple[Callable[[object], None], Callable[[Exception], None]]:
+        """The two callbacks for work in the background: close when done, or show the error."""
+
+        def settle(error: Exception | None) -> None:
+            if isValid(self):
+                self.ok.setEnabled(True)
+                self.show_error(error)
+                if error is None:
+                    self.accept()
+
+        self.ok.setEnabled(False)
+        return lambda _: settle(None), settle
 
     def show_error(self, error: Exception | None) -> None:
         self.error.setText(str(error or ""))

@@ -16,6 +16,7 @@ from tot_gui.thoughts.task import Evidence, Judge, Outcome, Pick, Step, Task
 from tot_gui.thoughts.text import same_meaning_key
 from tot_gui.thoughts.thought import Thought
 
+DEMO_TITLE = "Demo ticket"
 _KINDS = ("area", "misleading", "symptom", "degree")
 
 
@@ -24,13 +25,13 @@ def demo_problem(number: int) -> Problem:
     return Problem(
         Thought(ticket.text, gloss=ticket.english),
         load_template("demo").settings,
-        title=f"Demo ticket {number}",
+        title=f"{DEMO_TITLE} {number}",
         expected=ticket.code,
     )
 
 
 class DemoTask(Task):
-    title = "Demo ticket"
+    title = DEMO_TITLE
 
     def simulate(self, request: Request) -> Reply:
         return model.answer(request)

@@ -1,7 +1,39 @@
 """The theme, the command palette, help and the remembered layout."""
 
+from tot_gui.ui.comforts.appearance import Appearance
+from tot_gui.ui.comforts.help import show_about, show_shortcuts
+from tot_gui.ui.comforts.keys import KeyGuard
+from tot_gui.ui.comforts.palette import CommandPalette
+from tot_gui.ui.shell.actions import Action
 from tot_gui.ui.shell.window import Window
 
 
 def install(window: Window) -> None:
-    pass
+    Appearance(window)
+    KeyGuard(window)
+    window.commands.add(
+        Action(
+            "help.palette",
+            "Command palette…",
+            "Help",
+            0,
+            lambda: CommandPalette(window).open(),
+            ("Ctrl+K",),
+            "console-line",
+            anywhere=True,
+        ),
+        Action(
+            "help.shortcuts",
+            "Keyboard shortcuts",
+            "Help",
+            1,
+            lambda: show_shortcuts(window),
+            ("F1",),
+            "keyboard-outline",
+            anywhere=True,
+        ),
+        Action(
+            "help.about", "About tot-gui", "Help", 100, lambda: show_about(window), anywhere=True
+        ),
+        Action("view.canvas", "Go to the canvas", "View", 50, window.search_page.setFocus, ("F6",)),
+    )

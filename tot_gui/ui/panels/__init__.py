@@ -1,7 +1,15 @@
-"""The inspector, the weights and the lists beside the canvas."""
+"""The inspector, the weights and the ticket list beside the canvas."""
 
+from tot_gui.ui.panels.inspector import Inspector
+from tot_gui.ui.panels.tickets import TicketsPanel
+from tot_gui.ui.panels.weights import WeightsPanel
+from tot_gui.ui.shell.search_page import LEFT, RIGHT
 from tot_gui.ui.shell.window import Window
+from tot_gui.ui.widgets import scrolling
 
 
 def install(window: Window) -> None:
-    pass
+    page = window.search_page
+    page.add_panel("tickets", "Tickets", TicketsPanel(window), LEFT)
+    page.add_panel("inspector", "Inspector", scrolling(Inspector(window)), RIGHT)
+    page.add_panel("weights", "Weights", scrolling(WeightsPanel(window)), RIGHT)

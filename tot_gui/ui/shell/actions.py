@@ -39,6 +39,9 @@ class Actions:
     def __getitem__(self, action_id: str) -> QAction:
         return self._entries[action_id][1]
 
+    def __contains__(self, action_id: str) -> bool:
+        return action_id in self._entries
+
     def __iter__(self) -> Iterator[tuple[Action, QAction]]:
         """In menu order."""
         return iter(

@@ -55,7 +55,6 @@ class Jobs(QObject):
 
         def run() -> None:
             try:
-                control.check()
                 self.post(partial(finish, done, work(control)))
             except Exception as error:
                 self.post(partial(finish, failed or self.report, error))
@@ -75,6 +74,7 @@ class Jobs(QObject):
             control.stop()
 
     def close(self) -> None:
+        """Stop what can be stopped, and wait. A queued edit still reaches the log."""
         self._closed = True
         self.stop_all()
         self._pool.shutdown()

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from tot_gui.errors import StoppedError, TotError
 from tot_gui.log.store import Log
+from tot_gui.thoughts.problem import Problem
 from tot_gui.ui.shell.actions import MENUS, Action, Actions
 from tot_gui.ui.shell.banner import Banner, Tone
 from tot_gui.ui.shell.hooks import Hooks
@@ -30,6 +31,7 @@ class Window(QMainWindow):
     """Features add to it in their `install(window)`. It knows none of them."""
 
     theme_changed = Signal()
+    built = Signal()  # every feature is installed
     closing = Signal()
 
     def __init__(self, log: Log) -> None:
@@ -111,7 +113,12 @@ class Window(QMainWindow):
 
         self.workspace.open(session_id, arrive)
 
+    def start(self, problem: Problem) -> None:
+        """From any page: begin a session and show it on the canvas."""
+        self.workspace.create(problem, lambda: self.show_page(SEARCH))
+
     def finish_building(self) -> None:
+        self.built.emit()
         for name in MENUS:
             self.commands.fill(self.menuBar().addMenu(f"&{name}"), name)
         self.show_page(SEARCH)

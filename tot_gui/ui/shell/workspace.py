@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from tot_gui.errors import InputError
 from tot_gui.log.store import Log
+from tot_gui.registry import TASKS
 from tot_gui.search.reweighing import Preview
 from tot_gui.session.session import Session
 from tot_gui.thoughts.control import Control, Progress
@@ -53,6 +54,12 @@ class Workspace(QObject):
     @property
     def is_busy(self) -> bool:
         return self._commands.is_busy
+
+    @property
+    def can_generate(self) -> bool:
+        """False when thoughts can only be typed, as when the session's plug-in is gone."""
+        task = self.record.graph.settings.task if self.record else ""
+        return task in TASKS.names() and TASKS[task]().can_generate
 
     @property
     def selected(self) -> list[Thought]:

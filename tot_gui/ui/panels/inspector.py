@@ -1,0 +1,158 @@
+"""All about one thought: the selected one, or else the tip of the best path."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from tot_gui.search.engine import task_of
+from tot_gui.session.session import Session
+from tot_gui.session.writer import reading_step
+from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.record import SessionRecord
+from tot_gui.thoughts.task import Evidence
+from tot_gui.thoughts.text import format_score
+from tot_gui.thoughts.thought import Thought
+from tot_gui.thoughts.winner import tip
+from tot_gui.thoughts.wording import verdict
+from tot_gui.ui.panels import sections
+from tot_gui.ui.shell.jobs import Latest
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.text_block import TextBlock
+from tot_gui.ui.widgets import ElidedLabel, button, clear, column, holder, icon_button, label, row
+
+
+class Inspector(QWidget):
+    def __init__(self, window: Window) -> None:
+        super().__init__()
+        self._window = window
+        self._workspace = workspace = window.workspace
+        self._thought: Thought | None = None
+        self._explained: tuple[int, Thought] | None = None
+        self._explaining = Latest(window.jobs, self)
+
+        self._name = ElidedLabel(role="heading")
+        self._score = label(role="figure")
+        self._text = TextBlock("Thought text", "lead", tallest=220)
+        self._reason = TextBlock("Why it is a dead end")
+        self._reason.setPlaceholderText("Why is it a dead end?")
+        self._note = TextBlock("Note")
+        self._note.setPlaceholderText("Add a note")
+        self._details, self._evidence, self._calls = column(), column(), column(spacing=2)
+        edit = icon_button("pencil-outline", "Edit text and scores", self._edit)
+        self._content = holder(
+            column(
+                column(row((self._name, 1), self._score, edit, spacing=4), self._text, spacing=0),
+                self._details,
+                self._reason,
+                self._evidence,
+                self._calls,
+                self._note,
+                spacing=10,
+            )
+        )
+        layout = column(self._content, None)
+        layout.setContentsMargins(12, 0, 12, 10)
+        self.setLayout(layout)
+
+        self._text.committed.connect(self._keep_text)
+        self._note.committed.connect(lambda text: self._annotate(Session.note, text))
+        self._reason.committed.connect(lambda text: self._annotate(Session.explain_dead_end, text))
+        window.closing.connect(self._commit_edits)
+        # One gesture sends several signals, and should cause one refresh.
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._refresh)
+        for signal in (workspace.changed, workspace.shown_changed, workspace.selection_changed):
+            signal.connect(self._soon.start)
+        self._content.hide()
+
+    def _refresh(self) -> None:
+        record, graph = self._workspace.record, self._workspace.shown
+        self._content.setVisible(record is not None)
+        if record is None or graph is None:
+            return
+        thought = self._subject(record, graph)
+        if self._thought and thought.id != self._thought.id:
+            self._commit_edits()
+        self._thought = thought
+
+        self._name.setText(self._heading(record, graph, thought))
+        score = graph.score(thought)
+        self._score.setText("" if score is None else format_score(score))
+        self._text.show_text(thought.text, editable=self._workspace.moment is None)
+        self._note.show_text(record.annotations.notes.get(thought.id, ""), editable=True)
+        reason = record.annotations.dead_end_reasons.get(thought.id, "")
+        self._reason.show_text(reason, editable=True)
+        self._reason.setVisible(thought.dead_end)
+
+        clear(self._details)
+        for text, role in sections.remarks(graph, thought):
+            self._details.addWidget(label(text, role, wrap=True))
+        if thought.fault:
+            self._details.addLayout(row(button("Retry", self._retry), None))
+        if thought.parents:
+            self._details.addWidget(sections.callout(verdict(graph, thought)))
+            self._details.addLayout(sections.criteria(graph, thought))
+        if self._explained != (record.id, thought) and thought.id in record.graph:
+            self._explained = (record.id, thought)
+            self._show_sources(record, thought)
+
+    def _subject(self, record: SessionRecord, graph: ThoughtGraph) -> Thought:
+        if selected := self._workspace.selected:
+            return selected[-1]
+        if self._workspace.preview and self._thought and self._thought.id in graph:
+            return graph[self._thought.id]  # stay put while a slider moves
+        return record.winner if record.winner and graph is record.graph else tip(graph)
+
+    def _heading(self, record: SessionRecord, graph: ThoughtGraph, thought: Thought) -> str:
+        level = graph.settings.level_name(thought.level)
+        if not thought.parents:
+            return level
+        if record.status == "finished" and record.winner is thought:
+            return f"{graph.label(thought)} · Winner"
+        return f"{graph.label(thought)} · {level if self._workspace.selection else 'Best so far'}"
+
+    def _show_sources(self, record: SessionRecord, thought: Thought) -> None:
+        def explain(control: Control) -> list[Evidence]:
+            return task_of(record.graph).explain(reading_step(record, control), thought)
+
+        def show(found: list[Evidence]) -> None:
+            for evidence in found:
+                self._evidence.addLayout(sections.evidence(evidence))
+
+        clear(self._evidence)
+        self._explaining.start(
+            explain,
+            show,
+            failed=lambda error: self._evidence.addWidget(label(str(error), "small", wrap=True)),
+        )
+        clear(self._calls)
+        sections.fill_calls(self._calls, record.calls_behind(thought))
+
+    def _commit_edits(self) -> None:
+        for block in (self._text, self._reason, self._note):
+            block.commit()
+
+    def _keep_text(self, text: str) -> None:
+        if thought := self._thought:
+            typed = replace(thought, text=text.strip())
+            self._workspace.do(lambda session, _: session.edit(typed.id, typed))
+            self._window.search_page.setFocus()
+
+    def _annotate(self, command: Callable[[Session, str, str], None], text: str) -> None:
+        if thought := self._thought:
+            self._workspace.do(lambda session, _: command(session, thought.id, text))
+
+    def _edit(self) -> None:
+        self._act_on_subject("thought.edit")
+
+    def _retry(self) -> None:
+        was_expanding = self._thought is not None and self._thought.samples > 0
+        self._act_on_subject("thought.expand" if was_expanding else "thought.score")
+
+    def _act_on_subject(self, action_id: str) -> None:
+        if self._thought:
+            self._workspace.select([self._thought.id])
+            self._window.commands[action_id].trigger()

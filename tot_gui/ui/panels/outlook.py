@@ -1,0 +1,97 @@
+"""The line under the sliders: what a change would do, or what it would take to matter."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QLabel
+
+from tot_gui.search.reweighing import Preview, TippingPoint, tipping_point
+from tot_gui.search.strategies import name_of
+from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.thought import Thought
+from tot_gui.ui.shell.jobs import Latest
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.widgets import named, restyle
+
+_QUIET_MS = 250
+_LARGEST_SCANNED = 1500  # each criterion takes about fifty trial cuts of the whole graph
+_MOST_NAMED = 4
+
+
+class Outlook(QLabel):
+    found = Signal(object)  # by criterion, the weight at which the lead changes
+
+    def __init__(self, window: Window) -> None:
+        super().__init__()
+        named(self, "What the weights would change")
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
+        self.setMinimumWidth(40)
+        self._workspace = window.workspace
+        self._scanning = Latest(window.jobs, self)
+        self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
+        self._quiet.timeout.connect(self._scan)
+        self._workspace.shown_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        self._scanning.cancel()
+        if previewed := self._workspace.preview:
+            self._quiet.stop()
+            self._say(_consequences(previewed), "warning")
+        else:
+            self._say("", "small")
+            self.found.emit({})
+            self._quiet.start()
+
+    def _say(self, text: str, role: str) -> None:
+        restyle(self, "role", role)
+        self.setText(text)
+
+    def _scan(self) -> None:
+        graph = self._workspace.shown
+        if graph is None or not 1 < len(graph) <= _LARGEST_SCANNED:
+            return
+        if not any(thought.criteria and thought.overall is None for thought in graph):
+            self._say(
+                "No thought here has scores by criterion, so weights change nothing.", "small"
+            )
+            return
+
+        def scan(control: Control) -> dict[str, TippingPoint]:
+            names = graph.settings.rubric.names
+            points = {name: tipping_point(graph, name, control) for name in names}
+            return {name: point for name, point in points.items() if point}
+
+        self._scanning.start(scan, lambda points: self._show_points(graph, points))
+
+    def _show_points(self, graph: ThoughtGraph, points: dict[str, TippingPoint]) -> None:
+        if not points:
+            self._say("No single weight changes which thought is ahead.", "small")
+            return
+        rubric = graph.settings.rubric
+        name, point = min(points.items(), key=lambda e: abs(e[1].share - rubric.shares[e[0]]))
+        side = "above" if point.share > rubric.shares[name] else "below"
+        leader = name_of(graph, point.leader)
+        self._say(f"▼ With {name} {side} {point.share:.0%}, {leader} takes the lead.", "small")
+        weights = {each.name: each.weight for each in rubric.criteria}
+        total = sum(weights.values())
+        self.found.emit(
+            {
+                name: (total - weights[name]) * point.share / (1 - point.share)
+                for name, point in points.items()
+                if point.share < 1
+            }
+        )
+
+
+def _consequences(previewed: Preview) -> str:
+    changes = ((previewed.cut, "would be cut"), (previewed.restored, "would come back"))
+    parts = [f"{_labels(previewed.graph, each)} {fate}." for each, fate in changes if each]
+    return " ".join(parts) or "Nothing would be cut or come back."
+
+
+def _labels(graph: ThoughtGraph, thoughts: Sequence[Thought]) -> str:
+    named_ones = ", ".join(graph.label(thought) for thought in thoughts[:_MOST_NAMED])
+    more = len(thoughts) - _MOST_NAMED
+    return f"{named_ones} and {more:,} more" if more > 0 else named_ones

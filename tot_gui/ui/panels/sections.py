@@ -1,0 +1,163 @@
+"""The parts of the inspector that only show."""
+
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QProgressBar,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from tot_gui.thoughts.calls import Call
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.task import Evidence
+from tot_gui.thoughts.text import counted, format_score, shorten
+from tot_gui.thoughts.thought import Thought
+from tot_gui.ui.text_block import TextBlock
+from tot_gui.ui.theme import icon
+from tot_gui.ui.widgets import ElidedLabel, column, label, named, plain_tip, row
+
+_LONGEST_REMARK = 600
+_MOST_CALLS = 40
+
+
+def remarks(graph: ThoughtGraph, thought: Thought) -> Iterator[tuple[str, str]]:
+    """Lines of text, each with its label role."""
+    for text, role in (
+        (thought.gloss, "dim"),
+        (thought.answer not in (None, thought.text) and f"Answer: {thought.answer}", "dim"),
+        (len(thought.parents) > 1 and f"Made from {_parent_labels(graph, thought)}.", "dim"),
+        (thought.cut != "invalid" and thought.remark, "dim"),
+        (thought.inferred and "Its file stores no edges, so its parents were inferred.", "dim"),
+        (thought.stale and "Stale: a thought above it was edited since it was made.", "warning"),
+        (thought.fallback and "A fallback: every call that could have chosen failed.", "warning"),
+        (thought.fault and f"A call failed: {thought.fault}", "danger"),
+    ):
+        if isinstance(text, str) and text:
+            yield shorten(text, _LONGEST_REMARK), role
+
+
+def callout(text: str) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", "card")
+    frame.setLayout(column(label(text, wrap=True), margin=7))
+    return frame
+
+
+def criteria(graph: ThoughtGraph, thought: Thought) -> QGridLayout:
+    rubric, reasons = graph.settings.rubric, thought.rationale or {}
+    grid = QGridLayout()
+    grid.setVerticalSpacing(3)
+    grid.setColumnStretch(1, 1)
+
+    def remark(text: str) -> None:
+        grid.addWidget(
+            label(shorten(text, _LONGEST_REMARK), "small", wrap=True), grid.rowCount(), 0, 1, 3
+        )
+
+    for criterion in rubric.criteria if thought.criteria else ():
+        value = thought.criteria.get(criterion.name)
+        name = label(shorten(criterion.name, 18))
+        name.setToolTip(plain_tip(f"{criterion.name}\n{criterion.description}".strip()))
+        bar = named(QProgressBar(), criterion.name)
+        bar.setValue(0 if value is None else round(100 * rubric.scale.fraction(value)))
+        line = grid.rowCount()
+        grid.addWidget(name, line, 0)
+        grid.addWidget(bar, line, 1)
+        figure = label("–" if value is None else format_score(value))
+        grid.addWidget(figure, line, 2, Qt.AlignmentFlag.AlignRight)
+        if criterion.name in reasons:
+            remark(reasons[criterion.name])
+    for name, reason in reasons.items():
+        if name not in rubric.names:
+            remark(reason if name == "overall" else f"{name}: {reason}")
+    if thought.overall is not None and rubric.criteria:
+        remark("It has one overall score, so the weights leave it alone.")
+    return grid
+
+
+def evidence(found: Evidence) -> QVBoxLayout:
+    lines = column(ElidedLabel(found.heading.upper(), "caption"), spacing=4)
+    for text, strength in found.lines:
+        amount = label(strength, "small")
+        amount.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
+        lines.addLayout(row((label(shorten(text, 180), wrap=True), 1), amount))
+    return lines
+
+
+def fill_calls(layout: QVBoxLayout, calls: Sequence[Call]) -> None:
+    if calls:
+        layout.addWidget(label(counted(len(calls), "call").upper(), "caption"))
+    for call in calls[-_MOST_CALLS:]:
+        layout.addWidget(_CallView(call))
+
+
+class _CallView(QWidget):
+    """One line that unfolds into the prompt and the raw reply."""
+
+    def __init__(self, call: Call) -> None:
+        super().__init__()
+        self._call = call
+        self._body: QWidget | None = None
+        self._fold = named(QToolButton(), f"Call {call.id}")
+        self._fold.setProperty("role", "fold")
+        self._fold.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._fold.setCheckable(True)
+        self._fold.setText(_headline(call).replace("&", "&&"))
+        self._fold.setMinimumWidth(40)
+        self._fold.toggled.connect(self._unfold)
+        self._layout = column(row(self._fold, None), spacing=2)
+        self.setLayout(self._layout)
+        self._unfold(False)
+
+    def _unfold(self, is_open: bool) -> None:
+        colour = "danger" if self._call.reply.fault else "dim_text"
+        self._fold.setIcon(icon("chevron-down" if is_open else "chevron-right", colour))
+        if is_open and self._body is None:
+            self._body = QWidget()
+            self._body.setLayout(_transcript(self._call))
+            self._layout.addWidget(self._body)
+        if self._body:
+            self._body.setVisible(is_open)
+
+
+def _headline(call: Call) -> str:
+    reply = call.reply
+    facts = [call.request.purpose, counted(reply.prompt_tokens + reply.completion_tokens, "token")]
+    if call.cached_from is not None:
+        facts.append(f"cached, {_age(call.at - call.cached_from)} old")
+    elif call.seconds >= 0.05:
+        facts.append(f"{call.seconds:.1f} s")
+    facts += [f"try {call.attempt}"] if call.attempt > 1 else []
+    return " · ".join([*facts, "failed"] if reply.fault else facts)
+
+
+def _transcript(call: Call) -> QVBoxLayout:
+    reply = call.reply
+    facts = (
+        f"{call.model.title} · seed {call.request.seed} · {reply.prompt_tokens:,} tokens in, "
+        f"{reply.completion_tokens:,} out · {call.seconds:.2f} s"
+    )
+    layout = column(label(facts, "small", wrap=True), spacing=3)
+    parts = {"Prompt": call.request.prompt, "Thinking": reply.thinking, "Reply": reply.text}
+    for name, text in (parts | {"Fault": reply.fault}).items():
+        if text:
+            block = TextBlock(name, "raw", tallest=180)
+            block.show_text(text)
+            layout.addWidget(label(name, "small"))
+            layout.addWidget(block)
+    return layout
+
+
+def _age(seconds: float) -> str:
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.0f} h"
+
+
+def _parent_labels(graph: ThoughtGraph, thought: Thought) -> str:
+    return ", ".join(graph.label(parent) or "the problem" for parent in graph.parents(thought))

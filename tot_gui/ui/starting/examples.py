@@ -1,0 +1,73 @@
+"""The list of examples, and those that need no other feature."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from tot_gui.files.options import options_problem
+from tot_gui.files.tables import read_table
+from tot_gui.paths import resource
+from tot_gui.tasks.demo.task import demo_problem
+from tot_gui.thoughts.problem import Problem
+from tot_gui.ui.entry_list import Entry, EntryList
+from tot_gui.ui.shell.hooks import Example, NewPage
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.widgets import Dialog, column
+
+FIRST_TICKET = 5003
+
+
+def add_examples(window: Window) -> None:
+    window.hooks.examples += [
+        Example(
+            0,
+            "A ticket that misleads",
+            "Three steps code it wrongly. Backtrack or change a weight to repair it. Simulated.",
+            partial(demo_problem, FIRST_TICKET),
+        ),
+        Example(
+            1,
+            "The same ticket, by the model's pick",
+            "The model selects three paths a level and names the answer itself. Simulated.",
+            _picked_by_the_model,
+        ),
+        Example(
+            15,
+            "Where to host the team's wiki",
+            "Five options scored by criteria, with no model. Try the presets.",
+            lambda: options_problem(
+                read_table(resource("examples", "wiki-options.csv")),
+                "Where should the team's wiki live?",
+            ),
+        ),
+    ]
+
+
+def _picked_by_the_model() -> Problem:
+    problem = demo_problem(FIRST_TICKET)
+    settings = problem.settings
+    return replace(problem, settings=settings.changed(select="model", keep=settings.branches))
+
+
+class ExamplesPage(NewPage):
+    def __init__(self, window: Window) -> None:
+        super().__init__()
+        self._examples = examples = sorted(window.hooks.examples, key=lambda each: each.place)
+        self.list = EntryList(
+            "Examples",
+            lambda at: Entry(
+                examples[at].title, examples[at].description, "play-outline", "accent"
+            ),
+        )
+        self.list.set_count(len(examples))
+        self.list.highlight(0)
+        self.list.activated.connect(self._start)
+        self.setLayout(column(self.list))
+
+    def problem(self) -> Callable[[], Problem]:
+        return self._examples[self.list.current or 0].build
+
+    def _start(self) -> None:
+        if isinstance(dialog := self.window(), Dialog):
+            dialog.ok.click()

@@ -1,0 +1,94 @@
+"""Opening a file, by the menu, the recent files or a drop. Its content says what it is."""
+
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QMenu
+
+from tot_gui import preferences
+from tot_gui.errors import InputError
+from tot_gui.ui.shell.actions import Action
+from tot_gui.ui.shell.hooks import Opener
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.widgets import ask_for_file
+
+_FILTERS = (
+    "Tickets, options and traces (*.csv *.tsv *.txt *.xlsx *.jsonl *.json *.graphml);;All files (*)"
+)
+_MOST_RECENT = 10
+
+
+class _Recent(Struct):
+    files: list[str] = []
+
+
+def open_file(window: Window, path: Path) -> None:
+    openers = sorted(window.hooks.openers, key=lambda each: each.place)
+
+    def recognise(_: object) -> Opener:
+        if not path.is_file():
+            raise InputError(f"There is no file at {path}.")
+        opener = next((each for each in openers if each.accepts(path)), None)
+        if opener is None:
+            raise InputError(
+                f"{path.name} is not a kind of file that tot-gui reads.",
+                "Open a table (CSV, TSV, xlsx, JSON Lines) or a trace (JSON, GraphML).",
+            )
+        return opener
+
+    def hand_over(opener: Opener) -> None:
+        opener.open(path)
+        others = [each for each in _recent_files() if each != str(path.resolve())]
+        preferences.save("recent", _Recent([str(path.resolve()), *others][:_MOST_RECENT]))
+
+    window.banner.hide()
+    window.jobs.start(recognise, hand_over)
+
+
+def _recent_files() -> list[str]:
+    return preferences.load("recent", _Recent).files
+
+
+class FileOpening(QObject):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+        self._open = partial(open_file, window)
+        window.commands.add(
+            Action(
+                "file.open",
+                "Open or import…",
+                "File",
+                1,
+                lambda: ask_for_file(window, "Open or import", _FILTERS, self._open),
+                ("Ctrl+O",),
+                "folder-open-outline",
+                anywhere=True,
+            ),
+            Action("file.recent", "Open recent", "File", 2, lambda: None, anywhere=True),
+        )
+        self._recent = QMenu(window)
+        self._recent.aboutToShow.connect(self._list_recent)
+        window.commands["file.recent"].setMenu(self._recent)
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QDropEvent):
+            return False
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if paths:
+            event.acceptProposedAction()
+        for path in paths if event.type() == QEvent.Type.Drop else ():
+            self._open(path)
+        return bool(paths)
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for name in _recent_files():
+            self._recent.addAction(name.replace("&", "&&"), partial(self._open, Path(name)))
+        if self._recent.isEmpty():
+            self._recent.addAction("Nothing yet").setEnabled(False)

@@ -1,0 +1,91 @@
+"""The settings of the search that the weights panel and the toolbar do not hold."""
+
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox
+
+from tot_gui.errors import InputError
+from tot_gui.thoughts.limits import MAX_BRANCHES, MAX_DEPTH
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.widgets import Dialog, choice, label, named
+
+_SELECT = {"score": "By score", "model": "By the model's pick"}
+_SCORING = {
+    "rubric": "By rubric, one call a thought",
+    "vote": "By a vote among siblings",
+    "logprob": "By the probability of “Yes”",
+}
+_DEFAULT_TEMPERATURE = -0.1
+
+
+def keep_box(keep: int | None) -> QSpinBox:
+    """0 stands for keeping all."""
+    box = _whole_number("Keep", keep or 0, 0, 1_000_000)
+    box.setSpecialValueText("all")
+    return box
+
+
+def _whole_number(name: str, value: int, low: int, high: int) -> QSpinBox:
+    box = named(QSpinBox(), name)
+    box.setRange(low, high)
+    box.setValue(min(value, high))
+    return box
+
+
+class SettingsDialog(Dialog):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window, "Search settings", "Apply")
+        self._workspace = window.workspace
+        assert self._workspace.record is not None
+        self._settings = settings = self._workspace.record.graph.settings
+        self._numbers = {
+            "branches": _whole_number("Branches", settings.branches, 1, MAX_BRANCHES),
+            "keep": keep_box(settings.keep),
+            "depth": _whole_number("Depth", settings.depth, 1, MAX_DEPTH),
+            "samples": _whole_number("Self-consistency samples", settings.samples, 1, MAX_BRANCHES),
+            "parallel": _whole_number("Calls at once", settings.parallel, 1, 256),
+        }
+        self._select = choice("Select survivors", _SELECT, settings.select)
+        self._scoring = choice("Score thoughts", _SCORING, settings.scoring)
+        self._seed = named(QLineEdit(str(settings.seed)), "Seed")
+        self._temperature = named(QDoubleSpinBox(), "Temperature")
+        self._temperature.setRange(_DEFAULT_TEMPERATURE, 2)
+        self._temperature.setSingleStep(0.1)
+        self._temperature.setSpecialValueText("the model's own")
+        is_set = settings.temperature is not None
+        self._temperature.setValue(settings.temperature or 0 if is_set else _DEFAULT_TEMPERATURE)
+        self._cached = QCheckBox("Reuse cached replies")
+        self._cached.setChecked(settings.cached)
+        self._select.activated.connect(self._follow_the_demos_procedure)
+
+        form = QFormLayout()
+        fields = (self._select, self._scoring, self._temperature, self._seed)
+        for field in (*self._numbers.values(), *fields):
+            form.addRow(field.accessibleName(), field)
+        form.addRow("", self._cached)
+        form.setRowVisible(self._scoring, settings.task == "problem")
+        self.body.addLayout(form)
+        advice = "A change of keep applies at once. The rest apply from the next step."
+        self.body.addWidget(label(advice, "small", wrap=True))
+        self.setMinimumWidth(440)
+
+    def submit(self) -> None:
+        try:
+            seed = int(self._seed.text())
+        except ValueError:
+            raise InputError("The seed must be a whole number.") from None
+        temperature = self._temperature.value()
+        changes = {name: box.value() or None for name, box in self._numbers.items()} | {
+            "select": self._select.currentData(),
+            "scoring": self._scoring.currentData(),
+            "seed": seed,
+            "temperature": None if temperature < 0 else temperature,
+            "cached": self._cached.isChecked(),
+        }
+        self._workspace.do(
+            lambda session, _: session.configure(session.graph.settings.changed(**changes)),
+            *self.outcomes(),
+        )
+
+    def _follow_the_demos_procedure(self) -> None:
+        """On the demo desk, the model's pick keeps as many paths as it has branches."""
+        if self._settings.task == "demo" and self._select.currentData() == "model":
+            self._numbers["keep"].setValue(self._numbers["branches"].value())

@@ -1,0 +1,39 @@
+"""The status bar's account of the open session: progress, cost, and that it is saved."""
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from tot_gui.thoughts.text import counted
+from tot_gui.thoughts.wording import usage_facts
+from tot_gui.ui.shell.workspace import Workspace
+from tot_gui.ui.widgets import label, named, plain_tip, row
+
+
+class StatusLine(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._activity = label(role="dim")
+        self._bar = named(QProgressBar(), "Progress")
+        self._bar.setFixedWidth(110)
+        self._facts = label(role="dim")
+        self._facts.setToolTip(plain_tip(f"Every change is in {workspace.log.path}"))
+        layout = row(self._activity, self._bar, self._facts, spacing=10)
+        layout.setContentsMargins(0, 1, 10, 1)
+        self.setLayout(layout)
+        workspace.changed.connect(self._refresh)
+        workspace.activity_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        record, progress = self._workspace.record, self._workspace.progress
+        self._activity.setText(progress.message if progress else "")
+        self._bar.setVisible(progress is not None)
+        if progress:
+            self._bar.setRange(0, 1000 if progress.total else 0)
+            self._bar.setValue(1000 * progress.done // max(1, progress.total))
+        if record is None:
+            self._facts.clear()
+            return
+        facts = [f"Session {record.id}", record.status, counted(len(record.graph) - 1, "thought")]
+        facts += usage_facts((progress and progress.usage) or record.usage)
+        self._facts.setText(" · ".join([*facts, "working" if progress else "saved"]))

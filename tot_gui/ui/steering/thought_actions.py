@@ -1,0 +1,174 @@
+"""What the user can do to the selected thoughts."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QLineEdit
+
+from tot_gui.search.strategies import name_of
+from tot_gui.session.session import Session
+from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.thought import Thought
+from tot_gui.ui.shell.actions import Action
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.steering.thought_dialogs import AddDialog, EditDialog
+from tot_gui.ui.widgets import named
+
+Test = Callable[[ThoughtGraph, Thought], object]
+
+
+class ThoughtActions(QObject):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+        self._workspace = workspace = window.workspace
+        window.commands.add(
+            Action(
+                "thought.expand",
+                "Expand here or sample more",
+                "Thought",
+                0,
+                self._expand,
+                ("Return", "Enter"),
+                "source-branch",
+                enabled=self._one(lambda graph, each: graph.is_live(each) and not each.final),
+            ),
+            Action(
+                "thought.score",
+                "Score again",
+                "Thought",
+                1,
+                lambda: self._on_selection(Session.score),
+                icon="refresh",
+                enabled=self._any(lambda _, each: each.parents and workspace.can_generate),
+            ),
+            Action(
+                "thought.backtrack",
+                "Backtrack",
+                "Thought",
+                100,
+                self._backtrack,
+                ("Backspace",),
+                "arrow-u-left-top",
+                "Give up on the selected thought, or on the tip of the best path",
+                lambda: len(workspace.shown or ()) > 1 and workspace.moment is None,
+            ),
+            Action(
+                "thought.prune",
+                "Prune",
+                "Thought",
+                101,
+                lambda: self._on_selection(lambda session, ids, _: session.prune(ids)),
+                ("Delete",),
+                "content-cut",
+                enabled=self._any(lambda _, each: each.parents and not each.dismissed),
+            ),
+            Action(
+                "thought.revive",
+                "Revive",
+                "Thought",
+                102,
+                lambda: self._on_selection(lambda session, ids, _: session.revive(ids)),
+                ("R",),
+                "sprout-outline",
+                enabled=self._any(lambda graph, each: not graph.is_live(each)),
+            ),
+            Action(
+                "thought.choose",
+                "Choose as the winner",
+                "Thought",
+                103,
+                self._choose,
+                ("W",),
+                enabled=self._one(lambda _, each: each.parents),
+                checked=self._one(_is_chosen),
+            ),
+            Action(
+                "thought.add",
+                "Add thoughts…",
+                "Thought",
+                200,
+                self._add,
+                ("A",),
+                "plus",
+                enabled=lambda: workspace.moment is None,
+            ),
+            Action(
+                "thought.edit",
+                "Edit text and scores…",
+                "Thought",
+                201,
+                lambda: EditDialog(window, workspace.selected[0]).open(),
+                ("F2",),
+                "pencil-outline",
+                enabled=self._one(lambda _, __: True),
+            ),
+        )
+
+    def _any(self, test: Test) -> Callable[[], bool]:
+        """A past moment is only to look at, so nothing is enabled there."""
+
+        def holds() -> bool:
+            graph = None if self._workspace.moment else self._workspace.shown
+            return graph is not None and any(test(graph, each) for each in self._workspace.selected)
+
+        return holds
+
+    def _one(self, test: Test) -> Callable[[], bool]:
+        holds = self._any(test)
+        return lambda: len(self._workspace.selection) == 1 and holds()
+
+    def _on_selection(self, command: Callable[[Session, list[str], Control], object]) -> None:
+        selection = list(self._workspace.selection)
+        self._workspace.do(lambda session, control: command(session, selection, control))
+
+    def _expand(self) -> None:
+        if self._workspace.can_generate:
+            self._on_selection(lambda session, ids, control: session.expand(ids[0], control))
+        else:
+            self._add()
+
+    def _choose(self) -> None:
+        def toggle(session: Session, ids: list[str], _: Control) -> None:
+            session.choose(None if _is_chosen(session.graph, session.graph[ids[0]]) else ids[0])
+
+        self._on_selection(toggle)
+
+    def _add(self) -> None:
+        if graph := self._workspace.shown:
+            AddDialog(self._window, graph, next(iter(self._workspace.selected), graph.root)).open()
+
+    def _backtrack(self) -> None:
+        chosen = next((each.id for each in self._workspace.selected if each.parents), None)
+        self._workspace.do(lambda session, _: session.backtrack(chosen), self._ask_why)
+
+    def _ask_why(self, dead_end: Thought) -> None:
+        workspace, window = self._workspace, self._window
+        record = workspace.record
+        if record is None or (focus := record.graph.cursor.focus) is None:
+            return
+        graph = record.graph
+        workspace.reveal(focus)
+        onward = "the next step samples more at" if graph.cursor.resample else "going on from"
+
+        def keep_reason() -> None:
+            why = reason.text()
+            if reason.isModified() and workspace.record and workspace.record.id == record.id:
+                reason.setModified(False)
+                workspace.do(lambda session, _: session.explain_dead_end(dead_end.id, why))
+
+        reason = named(QLineEdit(), "Why it is a dead end")
+        reason.setPlaceholderText("Why? Later prompts will carry it")
+        reason.setMinimumWidth(280)
+        reason.editingFinished.connect(keep_reason)
+        reason.returnPressed.connect(window.search_page.setFocus)
+        reason.returnPressed.connect(window.banner.hide)
+        window.banner.say(
+            f"{name_of(graph, dead_end)} is a dead end; {onward} {name_of(graph, graph[focus])}.",
+            field=reason,
+        )
+
+
+def _is_chosen(graph: ThoughtGraph, thought: Thought) -> bool:
+    return graph.cursor.chosen_by_user and graph.cursor.chosen == thought.id

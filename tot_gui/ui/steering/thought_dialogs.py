@@ -1,0 +1,55 @@
+"""Adding and editing thoughts by hand."""
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QPlainTextEdit
+
+from tot_gui.search.strategies import name_of
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.thought import Thought
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.steering.option_grid import OptionGrid
+from tot_gui.ui.steering.score_fields import ScoreFields, scale_advice
+from tot_gui.ui.widgets import Dialog, label, named
+
+
+class AddDialog(Dialog):
+    def __init__(self, window: Window, graph: ThoughtGraph, parent: Thought) -> None:
+        super().__init__(window, "Add thoughts", "Add")
+        self._workspace, self._parent = window.workspace, parent
+        settings = graph.settings
+        is_named = parent.level + 1 < len(settings.levels)
+        self.grid = OptionGrid(
+            settings.rubric, settings.level_name(parent.level + 1) if is_named else "Thought"
+        )
+        self.body.addWidget(label(f"Below {name_of(graph, parent)}", "heading"))
+        self.body.addWidget(self.grid, 1)
+        self.body.addWidget(label(scale_advice(settings.rubric), "small", wrap=True))
+        self.resize(720, 340)
+        self.grid.setFocus()
+
+    def submit(self) -> None:
+        typed, parent = self.grid.thoughts(), self._parent.id
+        self._workspace.do(lambda session, _: session.add(parent, typed), *self.outcomes())
+
+
+class EditDialog(Dialog):
+    def __init__(self, window: Window, thought: Thought) -> None:
+        graph = window.workspace.shown
+        assert graph is not None
+        super().__init__(window, f"Edit {graph.label(thought) or 'the problem'}", "Save")
+        self._workspace, self._thought = window.workspace, thought
+        self.text = named(QPlainTextEdit(thought.text), "Text")
+        self.text.setTabChangesFocus(True)
+        self.scores = ScoreFields(graph.settings.rubric, thought)
+        self.body.addWidget(self.text, 1)
+        self.body.addWidget(self.scores)
+        self.scores.setVisible(bool(thought.parents))
+        self.resize(560, 320)
+        self.text.setFocus()
+
+    def submit(self) -> None:
+        typed = self.scores.scored(self._thought)
+        # The editor changes line ends and no-break spaces, which must not count as an edit.
+        if self.text.document().isModified():
+            typed = replace(typed, text=self.text.toPlainText().strip())
+        self._workspace.do(lambda session, _: session.edit(typed.id, typed), *self.outcomes())
