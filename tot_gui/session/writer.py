@@ -1,13 +1,15 @@
 """Turns each change to a session into one commit. Nothing is shown before it is stored."""
 
 import dataclasses
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from tot_gui.errors import InputError
+from tot_gui.errors import InputError, SessionBusyError
+from tot_gui.log.locks import SessionLock
 from tot_gui.log.store import Log
 from tot_gui.search.engine import task_of
 from tot_gui.session.assessment import assessed
@@ -41,6 +43,8 @@ class SessionWriter:
         self.log = log
         self.record = record
         self._ledger = Ledger(log, record)
+        self._lock = SessionLock(log.file, record.id)
+        self._is_writing = False
 
     @property
     def id(self) -> int:
@@ -49,6 +53,15 @@ class SessionWriter:
     @property
     def graph(self) -> ThoughtGraph:
         return self.record.graph
+
+    def close(self) -> None:
+        """Let other windows and programs write to the session. It can still be used."""
+        self._lock.release()
+
+    def reload(self) -> None:
+        """Take in what another window or program has written."""
+        self.record = assessed(self.log.load(self.id))
+        self._ledger = Ledger(self.log, self.record)
 
     def undo(self) -> None:
         event = self.record.history.undoable
@@ -86,7 +99,41 @@ class SessionWriter:
         inputs: Iterable[Input] = (),
     ) -> None:
         """Let `change` alter a draft and name what it did, then store that as one event."""
-        control = control or Control()
+        with self._as_only_writer():
+            self._commit(kind, change, control or Control(), inputs)
+
+    @contextmanager
+    def _as_only_writer(self) -> Iterator[None]:
+        """The lock is kept from the first move until the search ends. A note does not keep it."""
+        if self._is_writing:
+            yield
+            return
+        was_held, history = self._lock.is_held, self.record.history
+        if not was_held:
+            self._lock.acquire()
+        if not was_held and not self.log.is_current(self.record):
+            self._lock.release()
+            self.reload()
+            raise SessionBusyError(
+                f"Session {self.id} was changed by another window or program.",
+                "This is how it stands now: try again.",
+            )
+        self._is_writing = True
+        try:
+            yield
+        finally:
+            self._is_writing = False
+            has_moved = was_held or self.record.history is not history
+            if not has_moved or self.record.status in ("finished", "stuck"):
+                self._lock.release()
+
+    def _commit(
+        self,
+        kind: str,
+        change: Callable[[Draft, Step], str],
+        control: Control,
+        inputs: Iterable[Input],
+    ) -> None:
         history = self.record.history
         draft = Draft(self.graph, history.next_seq)
         contents = {**self.record.inputs, **{each.digest: each.content for each in inputs}}
@@ -139,8 +186,9 @@ class SessionWriter:
 
     def _store(self, **fields: Any) -> None:
         after = assessed(dataclasses.replace(self.record, **fields))
-        self.log.save(self.record, after)
-        self.record = after
+        with self._as_only_writer():
+            self.log.save(self.record, after)
+            self.record = after
 
 
 def _storable(value: Any) -> Any:

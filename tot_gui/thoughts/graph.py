@@ -143,7 +143,7 @@ class ThoughtGraph:
             thought = self[parent]
         label = ""
         for place in reversed(places):
-            label = _child_label(label, place)
+            label = child_label(label, place)
         return label
 
     def labels(self) -> dict[str, str]:
@@ -151,7 +151,7 @@ class ThoughtGraph:
         labels = {self.root.id: ""}
         for thought in self._thoughts:
             for place, child in enumerate(self._own_children(thought.id)):
-                labels[child] = _child_label(labels[thought.id], place)
+                labels[child] = child_label(labels[thought.id], place)
         return labels
 
     def find(self, name: str) -> Thought:
@@ -177,7 +177,7 @@ class ThoughtGraph:
 _LONGEST_LABEL = 24
 
 
-def _child_label(parent: str, place: int) -> str:
+def child_label(parent: str, place: int) -> str:
     if not parent:
         return _letters(place)
     label = f"{parent}{'.' if parent[-1].isdigit() else ''}{place + 1}"

@@ -1,5 +1,7 @@
 """Which thought is ahead."""
 
+from collections.abc import Sequence
+
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.thought import Thought
 
@@ -15,12 +17,14 @@ def may_win(graph: ThoughtGraph, thought: Thought) -> bool:
     return rule == "answer" and thought.answer is not None
 
 
-def winner(graph: ThoughtGraph) -> Thought | None:
+def winner(graph: ThoughtGraph, among: Sequence[Thought] | None = None) -> Thought | None:
+    """`among` is a shortlist known to hold the result, which saves a pass over a large graph."""
+    thoughts = graph.thoughts if among is None else among
     cursor = graph.cursor
     chosen = graph[cursor.chosen] if cursor.chosen else None
     if chosen and cursor.chosen_by_user and graph.is_live(chosen):
         return chosen
-    best = graph.best(thought for thought in graph if may_win(graph, thought))
+    best = graph.best(thought for thought in thoughts if may_win(graph, thought))
     if chosen and may_win(graph, chosen) and not (best and best.verified and not chosen.verified):
         return chosen
     return best
@@ -32,11 +36,12 @@ def answer_of(thought: Thought | None) -> str | None:
     return thought.text if thought.answer is None else thought.answer
 
 
-def tip(graph: ThoughtGraph) -> Thought:
+def tip(graph: ThoughtGraph, among: Sequence[Thought] | None = None) -> Thought:
     """The end of the best path so far: the winner, the best leaf, or the deepest live thought."""
-    if found := winner(graph):
+    if found := winner(graph, among):
         return found
-    live = [thought for thought in graph if graph.is_live(thought)]
+    thoughts = graph.thoughts if among is None else among
+    live = [thought for thought in thoughts if graph.is_live(thought)]
     deepest = max((thought.level for thought in live), default=0)
     return (
         graph.best(thought for thought in live if not graph.is_expanded(thought))

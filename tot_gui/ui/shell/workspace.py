@@ -80,6 +80,7 @@ class Workspace(QObject):
         """Show the session that `obtain` returns on the command thread, or none."""
 
         def work(control: Control) -> None:
+            self._let_go()
             self._session = obtain(control)
 
         self.stop()
@@ -150,7 +151,12 @@ class Workspace(QObject):
     def close(self) -> None:
 
         self._commands.close()
+        self._let_go()
         self.jobs.close()
+
+    def _let_go(self) -> None:
+        if self._session:
+            self._session.close()
 
     def _queue(
         self,
