@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from tot_gui.errors import InputError
+from tot_gui.files.tables.escaping import unescaped
 from tot_gui.files.tables.table import Line
 
 # On a tie the earlier wins: commas turn up in text and numbers far more than the others do.
@@ -27,12 +28,10 @@ def read_delimited(text: str) -> list[Line]:
         separator, source[0] = declared[1], "\n"
     else:
         separator = _find_separator(source)
-    if separator is None:
-        return list(_single_column(source))
-    lines = list(_split(source, separator))
+    lines = list(_split(source, separator) if separator else _single_column(source))
     if not text.endswith(("\n", "\r")):
         _check_last_is_whole(lines)
-    return lines
+    return [Line(number, list(map(unescaped, cells))) for number, cells in lines]
 
 
 def _split(source: Sequence[str], separator: str) -> Iterator[Line]:
@@ -65,7 +64,8 @@ def _split_loosely(line: str, separator: str, number: int) -> list[str]:
 
 def _single_column(source: Sequence[str]) -> Iterator[Line]:
     for line in _split(source, "\x1f"):
-        yield Line(line.number, [" ".join(line.cells)])
+        text = " ".join(line.cells)
+        yield Line(line.number, [text if text.strip(_SEPARATORS) else ""])
 
 
 def _find_separator(source: Sequence[str]) -> str | None:

@@ -10,7 +10,7 @@ from tot_gui.files.tables.table import MAX_COLUMNS, Line
 from tot_gui.thoughts.limits import MAX_NESTING, check_limit
 
 _START = re.compile(r'\s*(\[\s*)?\{\s*"')
-_BETWEEN = re.compile(r"[\s,\ufeff\[\]]*")
+_BETWEEN = re.compile(r"(?:[\s,\ufeff\[\]]|(?:#|//).*)*")
 # Numbers stay as they were written, so that long ids and 1.10 are not rounded.
 _DECODER = json.JSONDecoder(
     parse_float=str, parse_int=str, parse_constant=lambda _: "", strict=False

@@ -23,6 +23,8 @@ _OTHER_FORMATS = {
     b"\x1f\x8b": "compressed with gzip",
 }
 _MARKUP = re.compile(r"\s*<(!doctype|html|\?xml|table)", re.IGNORECASE)
+# Round a table that was copied from a chat.
+_FENCE = re.compile(r"\s*```\w*[\r\n]")
 _SAVE_AGAIN = "Save it as xlsx or CSV."
 
 
@@ -52,6 +54,8 @@ def _parse(path: Path, content: bytes, sheet: str | None) -> Table:
     text, notes = decode(content)
     if _MARKUP.match(text):
         raise InputError("It is a web page or XML.", _SAVE_AGAIN)
+    if fence := _FENCE.match(text):
+        text = fence[0].replace(fence[0].strip(), "") + text[fence.end() :].rstrip("`\r\n") + "\n"
     if looks_like_json(text) or path.suffix.lower() in (".jsonl", ".ndjson"):
         table = shape(path.name, read_json_lines(text), has_titles=False)
     else:

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from tot_gui.errors import InputError
-from tot_gui.files.tables.escaping import unescaped
 from tot_gui.files.tables.table import MAX_COLUMNS, Line, Table, name_key
 from tot_gui.thoughts.limits import MAX_TEXT_LENGTH, check_limit
 from tot_gui.thoughts.text import counted, shorten, storable
 
 _EMPTY_MARKS = {"-", "–", "—"}
-_INVISIBLE = "\ufeff\u200b\u2060"
+_INVISIBLE = "\x00\ufeff\u200b\u2060"
+_NO_BREAK_SPACE = re.compile("[\xa0\u2007\u202f]")
 _LINE_END = re.compile(r"\r+\n?")
 _RULE = re.compile(r"[-=: ]*")  # under the headings of a Markdown or database table
 _TOP_ROWS = 50
@@ -51,10 +51,10 @@ def _tidy_line(line: Line) -> Line:
 
 def _tidy(cell: str) -> str:
     if not (cell.isascii() and cell.isprintable()):
-        cell = unicodedata.normalize("NFC", _LINE_END.sub("\n", storable(cell)))
-        cell = cell.strip().strip(_INVISIBLE)
+        cell = storable(cell.strip().strip(_INVISIBLE))
+        cell = unicodedata.normalize("NFC", _NO_BREAK_SPACE.sub(" ", _LINE_END.sub("\n", cell)))
     cell = cell.strip()
-    return "" if cell in _EMPTY_MARKS else unescaped(cell)
+    return "" if cell in _EMPTY_MARKS else cell
 
 
 def _header_position(lines: Sequence[Line]) -> int:

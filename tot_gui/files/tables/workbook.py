@@ -3,18 +3,22 @@
 import dataclasses
 import datetime
 import io
+import re
 import warnings
 import zipfile
 from contextlib import closing
 from typing import Any
 
 import openpyxl
+from openpyxl.utils import column_index_from_string
 from openpyxl.utils.escape import unescape
 
 from tot_gui.errors import InputError
 from tot_gui.files.tables.shaping import shape
 from tot_gui.files.tables.table import Line, Table, name_key
 from tot_gui.thoughts.limits import MAX_FILE_BYTES, check_limit
+
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
 
 
 def read_workbook(name: str, content: bytes, wanted: str | None) -> Table:
@@ -64,7 +68,23 @@ def _lines(sheet: Any, results: Any) -> list[Line]:
             [result or cell for cell, result in zip(row, worked_out, strict=True)]
             for row, worked_out in zip(rows, _texts(results), strict=True)
         ]
+    _fill_merged(rows, sheet)
     return [Line(number, row) for number, row in enumerate(rows, 1) if any(row)]
+
+
+def _fill_merged(rows: list[list[str]], sheet: Any) -> None:
+    """A cell merged down several rows, such as a category, belongs to each of them."""
+    with sheet._get_source() as source:  # the streaming reader does not offer merged ranges
+        ranges = _MERGED.findall(source.read())
+    for letters, first, last in ranges:
+        at, merged = (
+            column_index_from_string(letters.decode()) - 1,
+            rows[int(first) - 1 : int(last)],
+        )
+        if merged and at < len(merged[0]):
+            for row in merged[1:]:
+                if at < len(row) and any(row):
+                    row[at] = merged[0][at]
 
 
 def _texts(sheet: Any) -> list[list[str]]:
