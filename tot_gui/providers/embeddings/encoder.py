@@ -23,9 +23,12 @@ _MAX_THREADS = 8
 
 
 def embed(
-    texts: Sequence[str], model: str = DEFAULT_MODEL, control: Control | None = None
+    texts: Sequence[str], model: str = DEFAULT_MODEL, control: Control | None = None, *, on_disk: bool = False
 ) -> Vectors:
-    """One row of length 1 for each text. Fetches the model if a text is not in the cache."""
+    """One row of length 1 for each text. Fetches the model if a text is not in the cache.
+
+    A vector gives much of its text away, so it outlives the program only with `on_disk`.
+    """
     control = control or Control()
     distinct = dict.fromkeys(texts)
     vectors = cache.recall(model, distinct)
@@ -39,7 +42,7 @@ def embed(
                 message = f"Reading text {done + 1:,} of {len(missing):,}"
                 control.report(Progress(message, done, len(missing)))
                 made = dict(zip(some, pool.map(encoder.encode, some), strict=True))
-                cache.remember(model, made)
+                cache.remember(model, made, on_disk=on_disk)
                 vectors |= made
                 done += len(some)
     rows = np.frombuffer(b"".join(vectors[text] for text in texts), np.float16)

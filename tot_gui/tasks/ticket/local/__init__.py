@@ -1,0 +1,1 @@
+"""The `local` provider: codes are scored from examples, on this machine."""

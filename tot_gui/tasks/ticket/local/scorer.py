@@ -1,0 +1,145 @@
+"""Scores every category of a desk for a ticket, on 0 to 10."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tot_gui.errors import ProviderError
+from tot_gui.providers import embeddings
+from tot_gui.tasks.ticket.categories import CategoryTree, CodePath
+from tot_gui.tasks.ticket.desk import Desk
+from tot_gui.tasks.ticket.local import saved_fits
+from tot_gui.tasks.ticket.local.evidence import Fit
+from tot_gui.tasks.ticket.local.lessons import NO_FOLD, fold_of, lessons_of
+from tot_gui.tasks.ticket.local.terms import terms_of
+from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.limits import check_limit
+from tot_gui.thoughts.settings import ModelChoice
+from tot_gui.thoughts.text import same_meaning_key
+
+KEYWORDS_ONLY = "keywords"  # as the model's name: use no embedding model
+READ_AHEAD = 256
+
+# A score is 10 × probability ** this. So low a power keeps a weighted mean of scores close to a
+# product of probabilities, which blends best, and still bottoms out at 0.
+_POWER = 0.2
+_MAX_CODES = 2_000
+_REMEMBERED_SCORERS = 2
+_WAIT_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Appraisal:
+    """What the evidence says of one ticket."""
+
+    tree: CategoryTree
+    fit: Fit
+    is_held_out: bool  # the ticket is among the examples, so this fit has not seen it
+    is_unfamiliar: bool
+    vector: embeddings.Vectors
+    running_totals: NDArray[np.float64]  # kind × (code + 1), of the codes' probabilities
+
+    def scores(self, paths: Sequence[CodePath]) -> NDArray[np.float64]:
+        """path × kind. A parent has the probability of all its codes, so levels compare."""
+        spans = [self.tree.spans[path] for path in paths]
+        totals = self.running_totals
+        shares = totals[:, [s.stop for s in spans]] - totals[:, [s.start for s in spans]]
+        return np.round(10 * shares.T.clip(0, 1) ** _POWER, 2)
+
+
+class Scorer:
+    """A ticket that is among the examples is scored by a fit that never saw its fold."""
+
+    def __init__(self, desk: Desk, model: str) -> None:
+        check_limit("The number of codes for the local scorer", len(desk.tree.codes), _MAX_CODES)
+        self.desk, self.model = desk, model
+        self.lessons = lessons_of(desk)
+        self._examples = {same_meaning_key(e.text) for e in self.lessons if e.fold != NO_FOLD}
+        self._fits: dict[int, Fit] = {}
+        self._fitting = threading.Lock()
+        self._appraisals: dict[str, Appraisal] = {}
+
+    def appraise(self, text: str, control: Control) -> Appraisal:
+        return self._appraisals.get(text) or self.appraise_all([text], control)[0]
+
+    def appraise_all(self, texts: Sequence[str], control: Control) -> list[Appraisal]:
+        """Much faster than one by one, for up to `READ_AHEAD`. The latest are remembered."""
+        by_fold: dict[int, list[str]] = {}
+        for text in dict.fromkeys(texts):
+            by_fold.setdefault(self._fold_of(text), []).append(text)
+        found: dict[str, Appraisal] = {}
+        for fold, some in by_fold.items():
+            found |= zip(some, self._appraise(some, fold, control), strict=True)
+        self._appraisals = dict(list((self._appraisals | found).items())[-2 * READ_AHEAD :])
+        return [found[text] for text in texts]
+
+    def fit_for(self, text: str, control: Control) -> Fit:
+        return self._fit(self._fold_of(text), control)
+
+    def _fold_of(self, text: str) -> int:
+        return fold_of(text) if same_meaning_key(text) in self._examples else NO_FOLD
+
+    def _appraise(self, texts: list[str], fold: int, control: Control) -> list[Appraisal]:
+        fit = self._fit(fold, control)
+        vectors = self._embed(texts, control)
+        strengths = fit.witnesses.strengths([terms_of(text) for text in texts], vectors)
+        unfamiliar = fit.witnesses.familiarity(strengths) < fit.unfamiliar_below
+        logits = strengths.astype(np.float64) * fit.sharpness[:, None]
+        odds = np.exp(logits - logits.max(axis=2, keepdims=True))
+        shares = odds / odds.sum(axis=2, keepdims=True)
+        totals = np.pad(shares.cumsum(axis=2), ((0, 0), (0, 0), (1, 0)))
+        return [
+            Appraisal(self.desk.tree, fit, fold != NO_FOLD, bool(flag), vector, total)
+            for flag, vector, total in zip(unfamiliar, vectors, totals, strict=True)
+        ]
+
+    def _embed(
+        self, texts: Sequence[str], control: Control, *, on_disk: bool = False
+    ) -> embeddings.Vectors:
+        if self.model == KEYWORDS_ONLY:
+            return np.zeros((len(texts), 0), np.float32)
+        # A session may come from someone else's file, which must not choose what is downloaded.
+        if self.model != embeddings.DEFAULT_MODEL and not embeddings.is_ready(self.model):
+            raise ProviderError(
+                f"The embedding model {self.model} is not on this machine.",
+                "Start a new ticket with that model to fetch it.",
+            )
+        return embeddings.embed(texts, self.model, control, on_disk=on_disk)
+
+    def _fit(self, fold: int, control: Control) -> Fit:
+        if fold not in self._fits:
+            while not self._fitting.acquire(timeout=_WAIT_SECONDS):
+                control.check()
+            try:
+                self._fits[fold] = self._fits.get(fold) or self._load_or_fit(fold, control)
+            finally:
+                self._fitting.release()
+        return self._fits[fold]
+
+    def _load_or_fit(self, fold: int, control: Control) -> Fit:
+        key = f"{self.desk.digest} {self.model} {fold}"
+        if saved := saved_fits.load(key):
+            return saved
+        from tot_gui.tasks.ticket.local.fitting import fit
+
+        chosen = np.flatnonzero([fold == NO_FOLD or each.fold != fold for each in self.lessons])
+        vectors = self._embed([self.lessons[at].text for at in chosen], control, on_disk=True)
+        fitted = fit(self.desk.tree, self.lessons, chosen, vectors, control)
+        saved_fits.save(key, fitted)
+        return fitted
+
+
+_scorers: dict[tuple[str, str], Scorer] = {}
+_lock = threading.Lock()
+
+
+def scorer_for(desk: Desk, choice: ModelChoice) -> Scorer:
+    key = (desk.digest, choice.model or embeddings.DEFAULT_MODEL)
+    with _lock:
+        scorer = _scorers[key] = _scorers.pop(key, None) or Scorer(desk, key[1])
+        if len(_scorers) > _REMEMBERED_SCORERS:
+            del _scorers[next(iter(_scorers))]
+    return scorer
