@@ -12,9 +12,8 @@ from sqlite_utils import Database
 
 from tot_gui.errors import InputError
 from tot_gui.log import faults, schema
-from tot_gui.paths import replacing
+from tot_gui.log.copies import OWN_ENDINGS, OWNER_ONLY, beside, copy_database
 
-OWNER_ONLY = 0o600
 _BUSY_SECONDS = 60
 _SMALLEST_DATABASE = 512  # SQLite takes some shorter files for empty ones, and writes over them
 _CHECKED_WHOLE_UP_TO = 8_000_000  # bytes; damage to a larger log is found when it is reached
@@ -94,27 +93,11 @@ class LogFile:
 
     def back_up(self, target: Path) -> None:
         """Write a whole, consistent copy, while others go on working."""
-        if target.resolve() in [Path(f"{self._real_path}{end}") for end in _OWN_ENDINGS]:
+        if target.resolve() in [Path(f"{self._real_path}{end}") for end in OWN_ENDINGS]:
             raise InputError(f"{target} is the log itself.", "Give the backup another name.")
-        with replacing(target) as scratch:
-            scratch.chmod(OWNER_ONLY)
-            # A connection of its own, as one that is writing cannot be copied from.
-            try:
-                with (
-                    closing(sqlite3.connect(self.path, _BUSY_SECONDS)) as source,
-                    closing(sqlite3.connect(scratch)) as copy,
-                ):
-                    source.backup(copy)
-                    copy.execute("pragma journal_mode = delete")
-            except sqlite3.Error as error:
-                raise faults.explained(target, error) from error
-
-    def beside(self, purpose: str) -> Path:
-        """An unused name in the log's folder, such as log.before-restore-20260218-093000.db."""
-        stem = f"{self.path.stem}.{purpose}-{time.strftime('%Y%m%d-%H%M%S')}"
-        while (path := self.path.with_name(f"{stem}.db")).exists():
-            stem += "+"
-        return path
+        # A connection of its own, as one that is writing cannot be copied from.
+        with self.explaining(), closing(sqlite3.connect(self.path, _BUSY_SECONDS)) as source:
+            copy_database(source, target)
 
     def _open(self) -> None:
         if self.path.is_dir():
@@ -130,7 +113,7 @@ class LogFile:
             version = version_of(db.conn, self.path)
             if size <= _CHECKED_WHOLE_UP_TO:
                 check_pages(db.conn, self.path)
-        for ending in _OWN_ENDINGS:
+        for ending in OWN_ENDINGS:
             with suppress(OSError):  # not there, or not ours to change
                 Path(f"{self._real_path}{ending}").chmod(self.path.stat().st_mode & OWNER_ONLY)
         self._use_wal()
@@ -153,7 +136,7 @@ class LogFile:
         with self.writing() as db:
             version = version_of(db.conn, self.path)  # another program may have been quicker
             if 0 < version < schema.VERSION:
-                self.back_up(self.beside(f"format-{version}"))
+                self.back_up(beside(self.path, f"format-{version}"))
             schema.migrations.apply(db)
             db.execute(f"pragma user_version = {schema.VERSION}")
 
@@ -175,7 +158,6 @@ class LogFile:
                 raise
 
 
-_OWN_ENDINGS = ("", "-wal", "-shm")
 
 
 def version_of(connection: sqlite3.Connection, path: Path) -> int:

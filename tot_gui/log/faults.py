@@ -17,6 +17,7 @@ class DamagedLogError(LogError):
             f"The log {path} is damaged ({detail}).",
             "It was left as it is. Restore a backup, or choose another log.",
         )
+        self.path = path
 
 
 def not_a_log(path: Path, what: str) -> LogError:

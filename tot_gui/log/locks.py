@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tot_gui.errors import SessionBusyError
-from tot_gui.log.database import OWNER_ONLY, LogFile
+from tot_gui.log.copies import OWNER_ONLY
+from tot_gui.log.database import LogFile
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock

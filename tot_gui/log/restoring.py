@@ -1,0 +1,74 @@
+"""Putting a backup in the log's place. What was there is always kept beside it."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from tot_gui.errors import InputError
+from tot_gui.log import faults, locks
+from tot_gui.log.database import LogFile, check_pages, version_of
+from tot_gui.log.copies import OWN_ENDINGS, beside, copy_database
+
+
+def restore(file: LogFile, backup: Path) -> Path:
+    """Replace all that an open log holds, and return where its former contents were put."""
+    if backup.exists() and backup.samefile(file.path):
+        raise InputError(f"{backup} is the log itself.", "Choose a backup of it.")
+    staged, kept = beside(file.path, "restoring"), beside(file.path, "before-restore")
+    _copy_checked(backup, staged)
+    try:
+        with closing(LogFile(staged)) as source:  # which brings an older format up to date
+            with file.writing() as db:
+                if taken := locks.held_sessions(file):
+                    raise locks.busy(min(taken))
+                file.back_up(kept)
+                newest_ids = db.execute("select name, seq from sqlite_sequence").fetchall()
+            _reserve_ids(source, newest_ids)
+            with file.explaining():
+                source.connection().conn.backup(file.connection().conn)
+    finally:
+        for leftover in staged.parent.iterdir():
+            if leftover.name.startswith(f"{staged.stem}."):
+                leftover.unlink()
+    return kept
+
+
+def set_aside(path: Path, backup: Path | None = None) -> Path:
+    """Rename a log that cannot be opened, perhaps put a backup in its place, and return its name."""
+    staged, kept = beside(path, "restoring"), beside(path, "damaged")
+    if backup:
+        _copy_checked(backup, staged)
+    try:
+        for ending in reversed(OWN_ENDINGS):
+            if Path(f"{path}{ending}").exists():
+                Path(f"{path}{ending}").rename(f"{kept}{ending}")
+        if backup:
+            staged.rename(path)
+    except OSError as error:
+        raise faults.explained(path, error) from error
+    return kept
+
+
+def _copy_checked(backup: Path, target: Path) -> None:
+    if not backup.is_file():
+        raise InputError(f"There is no file {backup}.")
+    try:
+        with closing(sqlite3.connect(f"{backup.resolve().as_uri()}?mode=ro", uri=True)) as source:
+            if not version_of(source, backup):
+                raise faults.not_a_log(backup, "empty")
+            check_pages(source, backup)
+            copy_database(source, target)
+    except sqlite3.Error as error:
+        raise faults.explained(backup, error) from error
+
+
+def _reserve_ids(file: LogFile, newest_ids: list[tuple[str, int]]) -> None:
+    """An id that an export or another window still holds must never name a new session."""
+    with file.writing() as db:
+        restored = dict(db.execute("select name, seq from sqlite_sequence"))
+        for name, newest in newest_ids:
+            db.execute("delete from sqlite_sequence where name = ?", [name])
+            db.execute(
+                "insert into sqlite_sequence values (?, ?)",
+                [name, max(newest, restored.get(name, 0))],
+            )
