@@ -29,6 +29,10 @@ class Palette:
     danger_wash: str
     merge: str
 
+    def named(self, name: str) -> str:
+        value: str = getattr(self, name)
+        return value
+
 
 LIGHT = Palette(
     is_dark=False,

@@ -1,0 +1,74 @@
+"""`tot export`: images and reports, told apart by the ending of the file's name."""
+
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from tot_gui.cli.console import SESSION_ID, Console, with_console
+from tot_gui.errors import InputError
+from tot_gui.files.images_options import IMAGE_ENDINGS, ImageOptions, Pruned, Theme
+from tot_gui.files.reports import REPORT_ENDINGS, write_report
+
+_DEFAULT = ImageOptions()
+
+
+@click.command()
+@click.argument("session_id", metavar="ID", type=SESSION_ID)
+@click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
+@click.option("--scale", default=_DEFAULT.scale, show_default=True, help="Of a PNG, 0.25 to 8.")
+@click.option("--subtree", metavar="THOUGHT", help="Only this thought and what came of it.")
+@click.option("--best-path", is_flag=True, help="Only the best path.")
+@click.option("--theme", type=click.Choice(get_args(Theme)), default=_DEFAULT.theme)
+@click.option(
+    "--pruned",
+    type=click.Choice(get_args(Pruned)),
+    default=_DEFAULT.pruned,
+    help="Show every pruned thought, fold many into one box, or hide them.",
+)
+@click.option("--top-down", is_flag=True, help="Levels run down the page.")
+@click.option("--full-text", is_flag=True, help="Cards grow to hold all of their text.")
+@click.option("--title/--no-title", default=_DEFAULT.title)
+@click.option("--legend/--no-legend", default=_DEFAULT.legend)
+@click.option("--weights/--no-weights", default=_DEFAULT.weights)
+@click.option("--each-step", is_flag=True, help="One numbered image for each step.")
+@click.option("--plan", is_flag=True, help="For .md: the plan and its image, not a journal entry.")
+@with_console
+def export(
+    console: Console, session_id: int, file: Path, each_step: bool, plan: bool, **chosen: Any
+) -> None:
+    """Write a session as png, svg, pdf, json, md, txt, dot, graphml or mmd."""
+    options, ending = ImageOptions(**chosen), file.suffix.lower()
+    _check_choices(file, has_image_options=each_step or options != _DEFAULT, plan=plan)
+    record = console.session(session_id).record
+    paths, note = [file], ""
+    if ending in IMAGE_ENDINGS:
+        from tot_gui.files.images import write_image, write_steps  # only images need Qt
+
+        if each_step:
+            written = write_steps(record, file, options, console.control)
+        else:
+            written = write_image(record, file, options)
+        paths, note = written.paths, written.note
+    else:
+        write_report(record, file, plan=plan)
+    if note:
+        console.say(note)
+    document = {"files": list(map(str, paths)), "note": note or None}
+    console.show(document, "\n".join(f"Wrote {path}" for path in paths))
+
+
+def _check_choices(file: Path, *, has_image_options: bool, plan: bool) -> None:
+    ending, endings = file.suffix.lower(), (*IMAGE_ENDINGS, *REPORT_ENDINGS)
+    if ending not in endings:
+        raise InputError(
+            f"The format of “{file.name}” is not known.",
+            f"End its name in one of: {', '.join(endings)}.",
+        )
+    if plan and ending != ".md":
+        raise InputError("--plan writes Markdown.", "End the file's name in .md.")
+    if has_image_options and ending not in IMAGE_ENDINGS:
+        raise InputError(
+            f"Image options do not apply to a {ending} file.",
+            "Leave them out, or end the file's name in .png, .svg or .pdf.",
+        )

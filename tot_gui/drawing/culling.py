@@ -1,0 +1,33 @@
+"""Finds what lies in view by binary search, so a frame costs what it shows."""
+
+import numpy as np
+
+from tot_gui.drawing.arrays import Floats, Ints, ranges
+
+
+class Spans:
+    """Things that reach from `low` to `high` across their level. They come sorted by level."""
+
+    def __init__(self, level: Ints, low: Floats, high: Floats) -> None:
+        self.level, self.low, self.high = level, low, high
+        self._least = float(low.min(initial=0)) - 1
+        self._most = float(high.max(initial=0)) + 1
+        # Laid end to end, all levels make one rising sequence.
+        self._stride = self._most - self._least + 1
+        offsets = level * self._stride
+        self._reached = np.maximum.accumulate(high + offsets)
+        self._to_come = np.minimum.accumulate((low + offsets)[::-1])[::-1]
+
+    def within(self, levels: Ints, low: float, high: float) -> Ints:
+        return ranges(*self._bounds(levels, low, high))
+
+    def sample(self, levels: Ints, low: float, high: float, most: int) -> Ints:
+        """Every nth of those within. They are the same ones from frame to frame."""
+        first, last = self._bounds(levels, low, high)
+        step = 1 << (int(np.maximum(last - first, 0).sum()) // most).bit_length()
+        return ranges(-(-first // step), -(-last // step)) * step
+
+    def _bounds(self, levels: Ints, low: float, high: float) -> tuple[Ints, Ints]:
+        offsets = levels * self._stride
+        first = np.searchsorted(self._reached, offsets + max(low, self._least))
+        return first, np.searchsorted(self._to_come, offsets + min(high, self._most), "right")

@@ -1,0 +1,126 @@
+"""Paints the edges between cards. They bend only between levels, where there are no cards."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QPen
+
+from tot_gui.drawing.arrays import Ints
+from tot_gui.drawing.boxes import CARD, PLACEHOLDER, WAYPOINT
+from tot_gui.drawing.frame import Frame
+from tot_gui.drawing.lettering import colour, draw_icon
+from tot_gui.drawing.palette import Palette
+
+_FAR = 4000  # pixels beyond the view; dashing a longer curve would only waste time
+
+
+@dataclass(frozen=True, order=True)
+class Stroke:
+    weight: float
+    ink: str
+    is_dotted: bool = False
+    sign: str = ""  # an icon that sits on the edge
+
+
+FAINT = Stroke(1.0, "line")
+PLAIN = Stroke(1.4, "faint_text")
+BEST = Stroke(3.0, "accent")
+MERGE = Stroke(1.8, "merge", sign="rhombus")
+REFINEMENT = Stroke(1.8, "warning", sign="autorenew")
+INFERRED = replace(PLAIN, is_dotted=True)
+_GLOW = Stroke(9.0, "accent")
+
+
+def paint_edges(painter: QPainter, frame: Frame) -> None:
+    scene, boxes = frame.scene, frame.scene.boxes
+    edges = scene.edge_spans.within(*frame.reach)
+    is_lit = np.zeros(len(scene.columns), bool) if frame.lit is None else frame.lit
+    curves: dict[Stroke, list[QPainterPath]] = defaultdict(list)
+    for target, curve in zip(boxes.targets[edges].tolist(), routes(frame, edges), strict=True):
+        curves[_stroke(frame, target)].append(curve)
+        if is_lit[boxes.owner[target]] and boxes.kind[target] in (CARD, WAYPOINT):
+            curves[_GLOW].append(curve)
+    scale = min(frame.print_scale, max(frame.camera.zoom, 0.6))
+    glow = QPainterPath()
+    for curve in curves.pop(_GLOW, []):
+        glow.addPath(curve)
+    painter.strokePath(glow, _pen(_GLOW, frame.palette, scale, alpha=0.18))
+    for stroke in sorted(curves):
+        draw_curves(painter, curves[stroke], stroke, frame.palette, scale)
+
+
+def routes(frame: Frame, edges: Ints) -> list[QPainterPath]:
+    """Each edge runs straight to the end of its level, and curves over to the next."""
+    scene, boxes = frame.scene, frame.scene.boxes
+    sources, targets = boxes.sources[edges], boxes.targets[edges]
+    level = boxes.level[sources]
+    _, low, high = frame.reach
+    far = _FAR / frame.scales[1]
+    start, end = (scene.across[each].clip(low - far, high + far) for each in (sources, targets))
+    leaves, arrives = scene.level_end[level], scene.level_start[level + 1]
+    bend = (leaves + arrives) / 2
+    stops = (
+        (scene.level_start[level] + scene.length[sources], start),
+        (leaves, start),
+        (bend, start),
+        (bend, end),
+        (arrives, end),
+    )
+    paths = []
+    for points in np.column_stack([xy for stop in stops for xy in frame.pixels(*stop)]).tolist():
+        path = QPainterPath(QPointF(*points[:2]))
+        path.lineTo(*points[2:4])
+        path.cubicTo(*points[4:])
+        paths.append(path)
+    return paths
+
+
+def draw_curves(
+    painter: QPainter, curves: list[QPainterPath], stroke: Stroke, palette: Palette, scale: float
+) -> None:
+    painter.setPen(_pen(stroke, palette, scale))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for curve in curves:
+        painter.drawPath(curve)
+    ink, radius = palette.named(stroke.ink), 10 * scale
+    for curve in curves if stroke.sign else ():
+        if stroke.sign == MERGE.sign:
+            centre = curve.currentPosition()
+        else:
+            bend = curve.elementCount() - 3
+            ends = [curve.elementAt(at) for at in (bend, bend + 1)]
+            centre = QPointF(ends[0].x + ends[1].x, ends[0].y + ends[1].y) / 2
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colour(palette.canvas))
+            painter.drawEllipse(centre, radius * 0.8, radius * 0.8)
+        corner = QPointF(radius, radius) * (1.0 if stroke.sign == MERGE.sign else 1.25)
+        draw_icon(painter, stroke.sign, QRectF(centre - corner, centre + corner), ink)
+
+
+def _stroke(frame: Frame, target: int) -> Stroke:
+    scene = frame.scene
+    kind, row = scene.boxes.kind[target], scene.boxes.owner[target]
+    if kind not in (CARD, WAYPOINT):
+        return Stroke(1.4, "accent", is_dotted=True) if kind == PLACEHOLDER else FAINT
+    thought = scene.owner(target)
+    stroke = MERGE if len(thought.parents) > 1 else PLAIN
+    if thought.operation == "refine":
+        stroke = REFINEMENT
+    if not scene.columns.is_live[row]:
+        stroke = replace(FAINT, sign=stroke.sign)
+    elif scene.columns.on_best_path[row]:
+        stroke = BEST if stroke is PLAIN else replace(stroke, weight=BEST.weight)
+    if thought.inferred or kind == WAYPOINT:
+        sign = "" if kind == WAYPOINT else stroke.sign
+        stroke = replace(stroke, is_dotted=thought.inferred, sign=sign)
+    return stroke
+
+
+def _pen(stroke: Stroke, palette: Palette, scale: float, alpha: float = 1.0) -> QPen:
+    pen = QPen(colour(palette.named(stroke.ink), alpha), stroke.weight * scale)
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    if stroke.is_dotted:
+        pen.setDashPattern([1.6, 1.6])
+    return pen

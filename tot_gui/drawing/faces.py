@@ -1,0 +1,98 @@
+"""What a card says, and the signs it says it with. No state is told by colour alone."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tot_gui.drawing.columns import Columns
+from tot_gui.drawing.marks import Marks
+from tot_gui.thoughts.text import format_score
+from tot_gui.thoughts.thought import Thought
+from tot_gui.thoughts.wording import cut_caption
+
+
+@dataclass(frozen=True)
+class Sign:
+    title: str
+    icon: str
+    ink: str  # the name of a colour in the palette
+    outline: Literal["solid", "dashed", "dotted"] = "solid"
+
+
+PROBLEM = Sign("Problem", "flag-variant", "accent")
+OPEN = Sign("Open", "circle-outline", "dim_text")
+EXPANDED = Sign("Expanded", "circle-slice-8", "dim_text")
+WINNER = Sign("Winner, or ahead so far", "trophy", "good")
+PRUNED = Sign("Pruned", "content-cut", "dim_text", "dashed")
+DEAD_END = Sign("Dead end", "close-octagon", "danger", "dashed")
+MUTED = Sign("Muted by a cut above", "minus-circle-outline", "faint_text", "dotted")
+STATES = (OPEN, EXPANDED, WINNER, PRUNED, DEAD_END, MUTED)
+
+VERIFIED = Sign("Verified", "check-decagram", "good")
+FAILED = Sign("Failed call", "alert", "danger")
+FALLBACK = Sign("Fallback", "lifebuoy", "warning")
+STALE = Sign("Stale after an edit", "clock-alert-outline", "warning")
+BY_USER = Sign("Added by you", "account", "accent")
+NOTED = Sign("Has a note", "note-text-outline", "dim_text")
+BOOKMARKED = Sign("Bookmark", "bookmark", "warning")
+UNSCORED = Sign("Unscored", "help-circle-outline", "faint_text")
+BADGES = (VERIFIED, UNSCORED, FAILED, FALLBACK, STALE, BY_USER, NOTED, BOOKMARKED)
+
+_OPERATIONS = {"aggregate": "merged", "distill": "distilled", "refine": "refined", "split": "part"}
+
+
+@dataclass(frozen=True)
+class Face:
+    thought: Thought
+    label: str
+    state: Sign
+    caption: str
+    badges: tuple[Sign, ...]
+    score: str  # empty when there is none
+    fraction: float
+    is_live: bool
+    is_best: bool  # on the best path
+
+
+def face_of(columns: Columns, row: int, marks: Marks) -> Face:
+    graph = columns.graph
+    thought = graph.thoughts[row]
+    score = graph.score(thought)
+    state = _state(columns, thought)
+    caption = cut_caption(graph, thought)
+    if state is WINNER:
+        caption = "winner" if marks.is_finished else "ahead"
+    elif not caption:
+        caption = "call failed" if thought.fault else _OPERATIONS.get(thought.operation, "")
+    applies = {
+        VERIFIED: thought.verified,
+        FAILED: thought.fault,
+        FALLBACK: thought.fallback,
+        STALE: thought.stale,
+        BY_USER: thought.by_user,
+        NOTED: thought.id in marks.noted,
+        BOOKMARKED: thought.id in marks.bookmarked,
+        UNSCORED: score is None and thought.parents,
+    }
+    return Face(
+        thought,
+        columns.label(thought) or "Start",
+        state,
+        caption,
+        tuple(sign for sign, is_so in applies.items() if is_so),
+        "" if score is None else format_score(score),
+        0.0 if score is None else graph.settings.rubric.scale.fraction(score),
+        graph.is_live(thought),
+        bool(columns.on_best_path[row]),
+    )
+
+
+def _state(columns: Columns, thought: Thought) -> Sign:
+    if thought.dismissed:
+        return DEAD_END if thought.dead_end else PRUNED
+    if not thought.parents:
+        return PROBLEM
+    if columns.graph.is_muted(thought):
+        return MUTED
+    if thought is columns.winner:
+        return WINNER
+    return EXPANDED if columns.graph.is_expanded(thought) else OPEN

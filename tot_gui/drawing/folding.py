@@ -1,0 +1,59 @@
+"""Which thoughts are on show, and what stands in for the rest. The graph knows nothing of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tot_gui.drawing.arrays import Ints, Mask
+from tot_gui.drawing.columns import PRUNED, Columns
+
+MOST_UNFOLDED_PRUNED = 3
+
+
+@dataclass(frozen=True)
+class Folds:
+    fold_pruned: bool = True  # many pruned siblings become "+12 pruned"
+    hide_pruned: bool = False
+    best_path_only: bool = False
+    focus: str | None = None  # only this thought and what it fed
+    folded: frozenset[str] = frozenset()  # all below these is hidden
+    opened: frozenset[str] = frozenset()  # these show their pruned children, however many
+    pinned: frozenset[str] = frozenset()  # shown even when pruned
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    thoughts: Mask
+    pruned: Ints  # for each thought, how many pruned children are folded away
+    folded: Ints  # for each thought, the size of its folded subtree
+
+
+def apply_folds(columns: Columns, folds: Folds) -> Shown:
+    pinned = columns.mask(folds.pinned)
+    shown = columns.on_best_path.copy() if folds.best_path_only else np.ones(len(columns), bool)
+    focus = columns.mask([folds.focus] if folds.focus else [])
+    folded = columns.mask(folds.folded) & columns.has_children
+    if focus.any():
+        shown &= focus | columns.below(focus)
+        folded &= shown
+    shown &= ~columns.below(folded)
+    if folds.hide_pruned:
+        kept = columns.is_live | columns.leading_to(pinned | focus)
+        kept[0] = True
+        shown &= kept
+    pruned = np.zeros(len(columns), np.int64)
+    if folds.fold_pruned:
+        foldable = shown & columns.having(PRUNED) & ~columns.has_children & shown[columns.parent]
+        siblings = np.bincount(columns.parent[foldable], minlength=len(columns))
+        crowded = (siblings > MOST_UNFOLDED_PRUNED) & ~columns.mask(folds.opened)
+        tucked = foldable & crowded[columns.parent] & ~pinned
+        pruned = np.bincount(columns.parent[tucked], minlength=len(columns))
+        shown &= ~tucked
+    return Shown(shown, pruned, _subtree_sizes(columns, folded & shown))
+
+
+def _subtree_sizes(columns: Columns, tops: Mask) -> Ints:
+    sizes = np.zeros(len(columns), np.int64)
+    for row in np.flatnonzero(tops).tolist():
+        sizes[row] = np.count_nonzero(columns.below(np.arange(len(columns)) == row))
+    return sizes

@@ -1,0 +1,57 @@
+"""One picture to paint: a scene, seen through a camera."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from PySide6.QtCore import QRectF
+
+from tot_gui.drawing.arrays import Floats, Ints, Mask
+from tot_gui.drawing.camera import SMALLEST_PRINT, Camera
+from tot_gui.drawing.marks import Marks
+from tot_gui.drawing.palette import Palette
+from tot_gui.drawing.scene import Scene
+
+_SMALLEST_CHIP = (58, 12)  # pixels
+_OVERHANG = 12  # pixels by which rings and tags reach past their box
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    scene: Scene
+    camera: Camera
+    area: QRectF  # in pixels
+    palette: Palette
+    marks: Marks
+    lit: Mask | None = None  # by row: the selection and all that fed it
+
+    @property
+    def print_scale(self) -> float:
+        return max(self.camera.zoom, SMALLEST_PRINT)
+
+    @property
+    def shows_dots(self) -> bool:
+        return shows_dots(self.scene, self.camera)
+
+    @cached_property
+    def reach(self) -> tuple[Ints, float, float]:
+        margin = _OVERHANG * self.print_scale
+        area = self.area.adjusted(-margin, -margin, margin, margin)
+        return self.scene.reach(self.camera.rect_to_scene(area))
+
+    @property
+    def scales(self) -> tuple[float, float]:
+        """Along the levels, and across them."""
+        pair = self.camera.scale_x, self.camera.scale_y
+        return pair[::-1] if self.scene.arrangement.top_down else pair
+
+    def pixels(self, along: Floats, across: Floats) -> tuple[Floats, Floats]:
+        x, y = (across, along) if self.scene.arrangement.top_down else (along, across)
+        camera = self.camera
+        return x * camera.scale_x + camera.shift_x, y * camera.scale_y + camera.shift_y
+
+
+def shows_dots(scene: Scene, camera: Camera) -> bool:
+    """Whether the cards would be too small for even one line of text."""
+    size = scene.point(*scene.usual_size)
+    width, height = size.x() * camera.scale_x, size.y() * camera.scale_y
+    return width < _SMALLEST_CHIP[0] or height < _SMALLEST_CHIP[1]

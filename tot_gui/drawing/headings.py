@@ -1,0 +1,60 @@
+"""The names of the levels. They stay in view when their cards scroll past."""
+
+import math
+
+from PySide6.QtCore import QMarginsF, QRectF
+from PySide6.QtGui import QPainter
+
+from tot_gui.drawing.frame import Frame
+from tot_gui.drawing.lettering import LABEL, colour, draw_line, elide, width_of, wrap
+from tot_gui.drawing.scene import Scene
+
+_BAND, _GUTTER = 32.0, 104.0
+_LEAST_ROOM = {False: 64.0, True: 24.0}  # pixels from one heading to the next, by `top_down`
+
+
+def heading_margins(scene: Scene) -> QMarginsF:
+    return QMarginsF(_GUTTER, 0, 0, 0) if scene.arrangement.top_down else QMarginsF(0, _BAND, 0, 0)
+
+
+def paint_headings(painter: QPainter, frame: Frame) -> None:
+    scene, area, palette = frame.scene, frame.area, frame.palette
+    top_down = scene.arrangement.top_down
+    content = frame.camera.rect_to_pixels(scene.bounds)
+    if top_down:
+        band = QRectF(
+            max(area.left(), content.left() - _GUTTER), area.top(), _GUTTER, area.height()
+        )
+        is_over_cards = content.left() < band.right() - 1
+    else:
+        band = QRectF(area.left(), max(area.top(), content.top() - _BAND), area.width(), _BAND)
+        is_over_cards = content.top() < band.bottom() - 1
+    if is_over_cards:
+        painter.fillRect(band, colour(palette.canvas, 0.93))
+
+    pitch = frame.scales[0] * float(scene.level_end[-1]) / len(scene.level_end)
+    stride = _round_up(_LEAST_ROOM[top_down] / pitch)
+    levels = frame.reach[0]
+    first_level = scene.owner(0).level
+    for level in levels[(levels + first_level) % stride == 0].tolist():
+        name = scene.graph.settings.level_name(first_level + level)
+        start = frame.camera.to_pixel(scene.point(scene.level_start[level], 0))
+        length = (scene.level_end[level] - scene.level_start[level]) * frame.scales[0]
+        if top_down:
+            lines = wrap(name, LABEL, _GUTTER - 24, 2 if length > 2 * LABEL.line_height else 1)
+            for number, line in enumerate(lines):
+                middle = start.y() + min(length / 2, 12) + number * LABEL.line_height
+                left = band.right() - 18 - width_of(line, LABEL)
+                draw_line(painter, left, middle, line, LABEL, palette.dim_text)
+            rule = QRectF(band.right() - 12, start.y(), 1, length)
+        else:
+            line = elide(name, LABEL, max(length, pitch * stride - 8) // 4 * 4)
+            draw_line(painter, start.x() + 1, band.top() + 10, line, LABEL, palette.dim_text)
+            rule = QRectF(start.x(), band.top() + 21, length, 1)
+        painter.fillRect(rule, colour(palette.line, 0.6))
+
+
+def _round_up(number: float) -> int:
+    """To 1, 2, 5, 10, 20 and so on."""
+    power: int = 10 ** max(0, math.floor(math.log10(number)))
+    return next(power * step for step in (1, 2, 5, 10) if power * step >= number)

@@ -1,0 +1,150 @@
+"""Fonts, wrapped lines and icons. Sizes are in pixels and unhinted, so they suit any device."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import qtawesome
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QGuiApplication,
+    QPainter,
+    QPainterPath,
+    QTextLayout,
+    QTextOption,
+)
+
+# Control characters make an SVG invalid, and direction overrides would spill out of a line.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+_RIGHT_TO_LEFT = re.compile(r"[\W\d_]*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_NARROWEST_LETTER = 2.5
+_ICON_SIZE = 96
+
+
+@dataclass(frozen=True)
+class Style:
+    size: int
+    line_height: int
+    is_bold: bool = False
+
+
+BODY = Style(13, 18)
+SMALL = Style(11, 15)
+LABEL = Style(11, 15, is_bold=True)
+SCORE = Style(13, 18, is_bold=True)
+TITLE = Style(18, 25, is_bold=True)
+
+
+@cache
+def font(style: Style) -> QFont:
+    made = QFont(QGuiApplication.font().family())
+    made.setPixelSize(style.size)
+    made.setWeight(QFont.Weight.DemiBold if style.is_bold else QFont.Weight.Normal)
+    made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    made.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return made
+
+
+@cache
+def colour(name: str, alpha: float = 1.0) -> QColor:
+    made = QColor(name)
+    made.setAlphaF(alpha)
+    return made
+
+
+@lru_cache(8192)
+def width_of(line: str, style: Style) -> float:
+    return QFontMetricsF(font(style)).horizontalAdvance(line)
+
+
+def natural_width(text: str, style: Style) -> float:
+    """How wide the start of a text is when nothing wraps."""
+    return max((width_of(line, style) for line in _paragraphs(text[:300])), default=0.0)
+
+
+@lru_cache(8192)
+def wrap(text: str, style: Style, width: float, most_lines: int) -> tuple[str, ...]:
+    """The lines of a text. When there are too many, the last ends in an ellipsis."""
+    if most_lines < 1 or width < style.size:
+        return ()
+    # Laying out text that will be cut off anyway is what makes long thoughts slow.
+    head = text.lstrip()[: int((most_lines + 1) * width / _NARROWEST_LETTER)]
+    paragraphs = _paragraphs(head)
+    lines: list[str] = []
+    for number, paragraph in enumerate(paragraphs, 1):
+        room = most_lines - len(lines)
+        broken = _break(paragraph, style, width, room)
+        is_last = number == len(paragraphs) and len(head) == len(text.lstrip())
+        if len(broken) > room or (len(broken) == room and not is_last):
+            rest = "".join(broken[room - 1 :]) + ("" if is_last else " …")
+            last = QFontMetricsF(font(style)).elidedText(rest, Qt.TextElideMode.ElideRight, width)
+            return tuple(line.rstrip() for line in (*lines, *broken[: room - 1], last))
+        lines += broken
+    return tuple(line.rstrip() for line in lines)
+
+
+def elide(text: str, style: Style, width: float) -> str:
+    """One line."""
+    return "".join(wrap(" ".join(text[:400].split()), style, width, 1))
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text)
+
+
+def reads_right_to_left(text: str) -> bool:
+    return _RIGHT_TO_LEFT.match(text, 0, 40) is not None
+
+
+def draw_line(
+    painter: QPainter, x: float, middle: float, line: str, style: Style, ink: str
+) -> None:
+    painter.setFont(font(style))
+    painter.setPen(colour(ink))
+    painter.drawText(QPointF(x, middle + style.size * 0.36), line)
+
+
+def draw_icon(painter: QPainter, name: str, square: QRectF, ink: str) -> None:
+    """Drawn as a shape, so that an exported file needs no icon font."""
+    before = painter.transform()
+    painter.translate(square.topLeft())
+    painter.scale(square.width() / _ICON_SIZE, square.height() / _ICON_SIZE)
+    painter.fillPath(_icon(name), colour(ink))
+    painter.setTransform(before)
+
+
+@cache
+def _icon(name: str) -> QPainterPath:
+    path = QPainterPath()
+    path.addText(0, 0, qtawesome.font("mdi6", _ICON_SIZE), qtawesome.charmap(f"mdi6.{name}"))
+    path.translate(QPointF(_ICON_SIZE / 2, _ICON_SIZE / 2) - path.boundingRect().center())
+    return path
+
+
+def _paragraphs(text: str) -> list[str]:
+    lines = (" ".join(line.split()) for line in printable(text).splitlines())
+    return [line for line in lines if line]
+
+
+def _break(paragraph: str, style: Style, width: float, most_lines: int) -> list[str]:
+    """Up to `most_lines` lines, then whatever is left as one more."""
+    if len(paragraph) < 200 and width_of(paragraph, style) <= width:
+        return [paragraph]
+    option = QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    layout = QTextLayout(paragraph, font(style))
+    layout.setTextOption(option)
+    layout.beginLayout()
+    starts: list[int] = []
+    while len(starts) <= most_lines and (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        starts.append(2 * line.textStart())
+    layout.endLayout()
+    units = paragraph.encode("utf-16-le")  # Qt counts in these
+    ends = [*starts[1:], len(units)]
+    return [units[a:b].decode("utf-16-le", "ignore") for a, b in zip(starts, ends, strict=True)]

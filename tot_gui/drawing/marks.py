@@ -1,0 +1,38 @@
+"""What is drawn on top of a graph without being part of it."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from tot_gui.thoughts.record import SessionRecord
+
+_LOSSES = ("pruned", "lost_final_pick")
+
+
+@dataclass(frozen=True)
+class Marks:
+    selected: tuple[str, ...] = ()
+    tints: Mapping[str, str] = field(default_factory=dict)  # palette colour names, by thought
+    would_be_cut: frozenset[str] = frozenset()
+    comes_back: frozenset[str] = frozenset()
+    found: frozenset[str] = frozenset()
+    lost: str | None = None  # where the right answer was lost
+    noted: Collection[str] = ()
+    bookmarked: Collection[str] = ()
+    is_finished: bool = True  # until then, the winner is only ahead
+    progress: str = ""
+
+    @property
+    def pinned(self) -> frozenset[str]:
+        """The thoughts whose marks would be missed if they were folded away."""
+        lost = [self.lost] if self.lost else []
+        return self.would_be_cut.union(self.selected, self.tints, self.noted, self.bookmarked, lost)
+
+
+def marks_of(record: SessionRecord) -> Marks:
+    notes, diagnosis = record.annotations, record.diagnosis
+    return Marks(
+        lost=diagnosis.thought if diagnosis and diagnosis.kind in _LOSSES else None,
+        noted=notes.notes.keys() | notes.dead_end_reasons.keys(),
+        bookmarked=notes.bookmarks,
+        is_finished=record.status == "finished",
+    )

@@ -1,0 +1,68 @@
+"""How big each box is: measured from its text, or in a large graph judged by its length."""
+
+import math
+
+import numpy as np
+
+from tot_gui.drawing.arrays import Floats
+from tot_gui.drawing.boxes import CARD, PLACEHOLDER, WAYPOINT, Boxes
+from tot_gui.drawing.columns import GLOSSED, Columns
+from tot_gui.drawing.lettering import BODY, LABEL, SMALL, natural_width, width_of, wrap
+from tot_gui.thoughts.limits import MAX_TEXT_LENGTH
+from tot_gui.thoughts.thought import Thought
+from tot_gui.thoughts.wording import cut_caption
+
+PADDING = 11
+HEADER = 27  # from a card's top to its text
+FOOTER = 16  # from the text to the card's bottom; it holds the score's bar
+STUB_WIDTH, STUB_HEIGHT = 124, 28
+MOST_MEASURED = 800
+
+_NARROWEST, _USUAL, _WIDEST, _WIDEST_IN_FULL = 164, 212, 252, 460
+_LONG_TEXT = 3 * _USUAL  # a level with a text this wide takes wider cards
+_HEADER_PARTS = 92  # the padding, icon, score and gaps around a label and caption
+_LINES, _ROOT_LINES, _GLOSS_LINES = 4, 9, 2
+_LETTERS_A_LINE = 26
+
+
+def box_sizes(columns: Columns, boxes: Boxes, full_text: bool) -> tuple[Floats, Floats]:
+    """Widths and heights. The cards of a level are equally wide."""
+    cards = np.flatnonzero(boxes.kind == CARD)
+    rows = boxes.owner[cards]
+    level_width = np.full(boxes.level[-1] + 1, float(_NARROWEST))
+    height = np.full(len(boxes.kind), float(STUB_HEIGHT))
+    if full_text or len(cards) <= MOST_MEASURED:
+        thoughts = [columns.graph.thoughts[row] for row in rows.tolist()]
+        wanted = [_width(columns, thought, full_text) for thought in thoughts]
+        np.maximum.at(level_width, boxes.level[cards], wanted)
+        widths = level_width[boxes.level[cards]].tolist()
+        height[cards] = [_height(*pair, full_text) for pair in zip(thoughts, widths, strict=True)]
+    else:
+        level_width[:] = _USUAL
+        lines = np.minimum(columns.text_length[rows] // _LETTERS_A_LINE + 1, _LINES - 1)
+        glosses = columns.having(GLOSSED)[rows] * SMALL.line_height
+        height[cards] = HEADER + lines * BODY.line_height + glosses + FOOTER
+    width = np.where(np.isin(boxes.kind, (CARD, PLACEHOLDER)), level_width[boxes.level], STUB_WIDTH)
+    height[boxes.kind == PLACEHOLDER] = HEADER + BODY.line_height + FOOTER
+    width[boxes.kind == WAYPOINT] = height[boxes.kind == WAYPOINT] = 0
+    return width, height
+
+
+def _width(columns: Columns, thought: Thought, full_text: bool) -> float:
+    text = max(natural_width(thought.text, BODY), natural_width(thought.gloss, SMALL))
+    if full_text and len(thought.text) > 300:
+        return _WIDEST_IN_FULL
+    widest = _WIDEST if text > _LONG_TEXT or text + 2 * PADDING < _WIDEST else _USUAL
+    caption = natural_width(cut_caption(columns.graph, thought), SMALL)
+    header = _HEADER_PARTS + width_of(columns.label(thought), LABEL) + caption
+    return math.ceil(max(min(text + 2 * PADDING + 1, widest), min(header, _WIDEST)))
+
+
+def _height(thought: Thought, width: float, full_text: bool) -> float:
+    lines, gloss_lines = (_LINES, _GLOSS_LINES) if thought.parents else (_ROOT_LINES, _ROOT_LINES)
+    if full_text:
+        lines = gloss_lines = MAX_TEXT_LENGTH
+    inner = width - 2 * PADDING
+    text = max(1, len(wrap(thought.text, BODY, inner, lines))) * BODY.line_height
+    gloss = len(wrap(thought.gloss, SMALL, inner, gloss_lines)) * SMALL.line_height
+    return HEADER + text + gloss + FOOTER

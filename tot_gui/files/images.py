@@ -1,0 +1,173 @@
+"""PNG, SVG and PDF, from the painter that draws the canvas. None of it needs a display."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from tot_gui.drawing.lettering import printable
+from tot_gui.drawing.sheet import Sheet
+from tot_gui.errors import InputError, TotError
+from tot_gui.files.images_options import IMAGE_ENDINGS, ImageOptions
+from tot_gui.files.images_sheets import MOST_CARDS, OVERVIEW, step_sheets, whole_sheet
+from tot_gui.paths import replacing
+from tot_gui.thoughts.control import Control, Progress
+from tot_gui.thoughts.record import SessionRecord
+
+LONGEST_PNG_SIDE = 32_000
+MOST_PNG_PIXELS = 64_000_000  # 256 MB in memory, which is where Qt's own reader stops
+LONGEST_PDF_SIDE = 14_400  # points
+_SMALLEST_READABLE_SCALE = 0.75
+_DPI = 96
+_POINT = _DPI / 72
+_SEE_DETAIL = "For detail, export a subtree or the best path, or leave out pruned thoughts."
+
+
+@dataclass(frozen=True)
+class Written:
+    paths: list[Path]
+    note: str = ""  # how an image too large for its format was made to fit
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A sheet that its format can hold."""
+
+    sheet: Sheet
+    scale: float = 1.0
+    note: str = ""
+
+
+def write_image(record: SessionRecord, path: Path, options: ImageOptions | None = None) -> Written:
+    """The ending of `path` decides the format."""
+    options = options or ImageOptions()
+    return write_sheet(whole_sheet(record, options), path, options.scale)
+
+
+def write_steps(
+    record: SessionRecord, path: Path, options: ImageOptions, control: Control | None = None
+) -> Written:
+    """One image for each step, numbered: tree.png becomes tree-00.png, tree-01.png and so on."""
+    total = len(record.history.line_to(record.history.head))
+    digits = max(2, len(str(total - 1)))
+    paths, note = [], ""
+    for step, sheet in enumerate(step_sheets(record, options)):
+        if control:
+            control.report(Progress(f"Image {step + 1:,} of {total:,}", step, total))
+        written = write_sheet(sheet, path.with_stem(f"{path.stem}-{step:0{digits}}"), options.scale)
+        paths += written.paths
+        note = written.note or note
+    return Written(paths, note)
+
+
+def write_sheet(sheet: Sheet, path: Path, scale: float) -> Written:
+    ending = path.suffix.lower()
+    if ending not in IMAGE_ENDINGS:
+        raise InputError(
+            f"“{path.name}” is not the name of an image.", "End it in .png, .svg or .pdf."
+        )
+    fitted = fit_format(sheet, ending, scale)
+    # Qt's writers do not report a full disk, so they write to memory.
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    with replacing(path) as scratch:
+        _ENCODERS[ending](fitted, buffer)
+        scratch.write_bytes(buffer.data().data())
+    return Written([path], fitted.note)
+
+
+def fit_format(sheet: Sheet, ending: str, scale: float) -> Fitted:
+    is_png = ending == ".png"
+    note = ""
+    is_too_long = is_png and _largest_scale(sheet.size) < min(scale, _SMALLEST_READABLE_SCALE)
+    if sheet.view is None and (is_too_long or len(sheet.scene) > MOST_CARDS):
+        sheet = sheet.shrunk_to(OVERVIEW)
+        note = f"The graph is too large to draw in full, so it is zoomed out. {_SEE_DETAIL}"
+    if is_png and (largest := _largest_scale(sheet.size)) < scale:
+        scale = largest
+        note = note or f"The scale is lowered to {scale:.2f}×, the most that fits in a PNG."
+    if ending == ".pdf" and (pages := len(_pages(sheet.size))) > 1:
+        note = f"The graph is larger than a PDF page can be, so it is tiled over {pages} pages."
+    return Fitted(sheet, scale if is_png else 1.0, note)
+
+
+def render(sheet: Sheet, scale: float) -> QImage:
+    size = sheet.size * scale
+    width, height = math.ceil(size.width()), math.ceil(size.height())
+    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    if image.isNull():
+        raise TotError("There is not enough memory for this image.", "Choose a smaller scale.")
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.scale(scale, scale)
+        sheet.paint(painter)
+    return image
+
+
+def _largest_scale(size: QSizeF) -> float:
+    by_area = math.sqrt(MOST_PNG_PIXELS / (size.width() * size.height()))
+    return min(by_area, LONGEST_PNG_SIDE / max(size.width(), size.height()))
+
+
+def _pages(size: QSizeF) -> list[QRectF]:
+    longest = LONGEST_PDF_SIDE * _POINT
+    columns, rows = math.ceil(size.width() / longest), math.ceil(size.height() / longest)
+    page = QSizeF(size.width() / columns, size.height() / rows)
+    return [
+        QRectF(QPointF(column * page.width(), row * page.height()), page)
+        for row, column in product(range(rows), range(columns))
+    ]
+
+
+def _encode_png(fitted: Fitted, buffer: QBuffer) -> None:
+    image = render(fitted.sheet, fitted.scale)
+    dots_per_metre = round(_DPI * fitted.scale / 0.0254)
+    image.setDotsPerMeterX(dots_per_metre)
+    image.setDotsPerMeterY(dots_per_metre)
+    writer = QImageWriter(buffer, b"png")
+    if not writer.write(image):
+        raise TotError(f"The image cannot be encoded: {writer.errorString()}.")
+
+
+def _encode_svg(fitted: Fitted, buffer: QBuffer) -> None:
+    sheet = fitted.sheet
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setResolution(_DPI)
+    generator.setSize(sheet.size.toSize())
+    generator.setViewBox(QRectF(QPointF(), sheet.size))
+    generator.setTitle(printable(sheet.title) or "Thoughts")
+    generator.setDescription("Drawn by tot-gui")
+    with QPainter(generator) as painter:
+        sheet.paint(painter)
+
+
+def _encode_pdf(fitted: Fitted, buffer: QBuffer) -> None:
+    sheet = fitted.sheet
+    pages = _pages(sheet.size)
+    writer = QPdfWriter(buffer)
+    writer.setResolution(_DPI)
+    writer.setTitle(printable(sheet.title))
+    writer.setCreator("tot-gui")
+    exactly = QPageSize.SizeMatchPolicy.ExactMatch
+    writer.setPageSize(QPageSize(pages[0].size() / _POINT, QPageSize.Unit.Point, "", exactly))
+    writer.setPageMargins(QMarginsF())
+    with QPainter(writer) as painter:
+        for number, page in enumerate(pages):
+            if number:
+                writer.newPage()
+            painter.resetTransform()
+            painter.translate(-page.topLeft())
+            sheet.paint(painter, page)
+
+
+_ENCODERS: dict[str, Callable[[Fitted, QBuffer], None]] = {
+    ".png": _encode_png,
+    ".svg": _encode_svg,
+    ".pdf": _encode_pdf,
+}

@@ -1,0 +1,173 @@
+"""A pyqtgraph view with one item, which paints a scene through a camera that can glide."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from tot_gui.drawing.arrays import Mask
+from tot_gui.drawing.camera import Camera, fitted
+from tot_gui.drawing.dots import dot_centres
+from tot_gui.drawing.frame import Frame
+from tot_gui.drawing.headings import heading_margins, paint_headings
+from tot_gui.drawing.legend import paint_simulated, simulated_size
+from tot_gui.drawing.lettering import colour
+from tot_gui.drawing.marks import Marks
+from tot_gui.drawing.painter import paint_graph
+from tot_gui.drawing.scene import Scene, between
+from tot_gui.ui.theme import palette
+
+_GLIDE_MS = 260
+_MOST_ANIMATED = 600
+_MARGIN = 20
+_NEAR = 9  # pixels within which a click finds a dot
+
+
+class _Picture(pg.GraphicsObject):  # type: ignore[misc]
+    """Covers the view. Culling happens in the painter, on columns, and not among Qt items."""
+
+    def __init__(self, paint: Callable[[QPainter], None]) -> None:
+        super().__init__()
+        self._paint = paint
+        self._area = QRectF()
+
+    def cover(self, area: QRectF) -> None:
+        self.prepareGeometryChange()
+        self._area = area
+
+    def boundingRect(self) -> QRectF:
+        return self._area
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        self._paint(painter)
+
+
+class Surface(pg.GraphicsView):  # type: ignore[misc]
+    moved = Signal()  # the camera, or what it looks at
+    failed = Signal(object)
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        self.drawn: Scene | None = None
+        self.camera = Camera()
+        self.marks = Marks()
+        self.lit: Mask | None = None
+        self.is_fitted = True  # until the user moves, the view keeps all of the graph in sight
+        self.bottom_margin = _MARGIN
+        self._picture = _Picture(self._paint)
+        self._left_behind: tuple[Camera, Scene | None] = (self.camera, None)
+        self._has_failed = False
+        super().__init__(parent, background=None)
+        self._glide = QVariantAnimation(self)
+        self._glide.setStartValue(0.0)
+        self._glide.setEndValue(1.0)
+        self._glide.setDuration(_GLIDE_MS)
+        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._glide.valueChanged.connect(self.redraw)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAcceptDrops(False)  # dropped files are the window's to open
+        self.addItem(self._picture)
+
+    @property
+    def area(self) -> QRectF:
+        return QRectF(0, 0, self.width(), self.height())
+
+    @property
+    def clear_area(self) -> QRectF:
+        """Where nothing covers a card."""
+        area = self.area.adjusted(_MARGIN, _MARGIN, -_MARGIN, -self.bottom_margin)
+        return area.marginsRemoved(heading_margins(self.drawn)) if self.drawn else area
+
+    @property
+    def is_gliding(self) -> bool:
+        return self._glide.state() == QVariantAnimation.State.Running
+
+    def frame_now(self) -> Frame | None:
+        scene, camera = self.drawn, self.camera
+        if scene and self.is_gliding:
+            progress, (old_camera, old_scene) = self._glide.currentValue(), self._left_behind
+            camera = old_camera.towards(camera, progress)
+            scene = between(old_scene, scene, progress) if old_scene else scene
+        return Frame(scene, camera, self.area, palette(), self.marks, self.lit) if scene else None
+
+    def look(self, camera: Camera, *, glide: bool = False, scene: Scene | None = None) -> None:
+        """Move the camera, perhaps to a scene that was built from the one drawn now."""
+        seen, before = self.frame_now(), self.drawn
+        self._glide.stop()
+        self.camera, self.drawn = camera, scene or before
+        if glide and seen and self.isVisible():
+            is_small = scene is not None and max(len(scene), len(seen.scene)) <= _MOST_ANIMATED
+            self._left_behind = (seen.camera, seen.scene if is_small else None)
+            if is_small or (scene is None and camera != seen.camera):
+                self._glide.start()
+        self.redraw()
+
+    def redraw(self) -> None:
+        self.viewport().update()
+        self.moved.emit()
+
+    def fit(self, *, glide: bool = True) -> None:
+        self.is_fitted = True
+        if self.drawn:
+            self.look(fitted(self.drawn.bounds, self.clear_area), glide=glide)
+
+    def pan(self, by: QPointF) -> None:
+        """Stops before the last of the graph would leave the view."""
+        if self.drawn:
+            self.is_fitted = False
+            camera = self.camera.moved(by)
+            seen = camera.rect_to_pixels(self.drawn.bounds)
+            inner = self.area.adjusted(60, 60, -60, -60)
+            back_x = max(0, inner.left() - seen.right()) - max(0, seen.left() - inner.right())
+            back_y = max(0, inner.top() - seen.bottom()) - max(0, seen.top() - inner.bottom())
+            self.look(camera.moved(QPointF(back_x, back_y)))
+
+    def zoom_to(self, zoom: float, at: QPointF | None = None, *, glide: bool = False) -> None:
+        if self.drawn:
+            self.is_fitted = False
+            area = self.clear_area
+            at = area.center() if at is None else at
+            self.look(self.camera.zoomed(zoom, at, self.drawn.bounds, area), glide=glide)
+
+    def box_at(self, pixel: QPointF) -> int | None:
+        frame = self.frame_now()
+        if frame is None:
+            return None
+        scene, camera = frame.scene, frame.camera
+        around = QRectF(pixel, pixel).adjusted(-_NEAR, -_NEAR, _NEAR, _NEAR)
+        near = scene.boxes_in(camera.rect_to_scene(around))
+        if not frame.shows_dots:
+            point = camera.to_scene(pixel)
+            return next((box for box in near.tolist() if scene.rect(box).contains(point)), None)
+        x, y = dot_centres(frame, near)
+        distance = np.hypot(x - pixel.x(), y - pixel.y())
+        return int(near[distance.argmin()]) if (distance <= _NEAR).any() else None
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        self._picture.cover(self.area)
+        if event and self.is_fitted:
+            self.fit(glide=False)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self.viewport().update()
+
+    def _paint(self, painter: QPainter) -> None:
+        painter.fillRect(self.area, colour(palette().canvas))
+        try:
+            if frame := self.frame_now():
+                paint_graph(painter, frame)
+                paint_headings(painter, frame)
+                if frame.scene.graph.settings.is_simulated:
+                    corner = QPointF(self.width() - simulated_size().width() - 12, 10)
+                    paint_simulated(painter, corner, frame.palette)
+        except Exception as error:  # one that escaped from here could crash Qt
+            if not self._has_failed:
+                self._has_failed = True
+                self.failed.emit(error)
