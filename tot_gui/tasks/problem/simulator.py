@@ -33,7 +33,7 @@ def require_script(statement: str) -> Script:
         return script
     raise InputError(
         "The simulator only replays the worked examples, so your own problem needs a model.",
-        "Set one up in the window under Search ▸ Models, or give --provider and --model "
+        "Set one up in the window under Search ▸ Model settings, or give --provider and --model "
         "(for Ollama: --base-url http://localhost:11434/v1 --model NAME).",
     )
 
@@ -51,7 +51,7 @@ def answer(request: Request) -> Reply:
             raise _NotScriptedError(f"has no reply to “{request.purpose}”")
         text = json.dumps(_REPLIES[request.purpose](script, question), ensure_ascii=False)
     except _NotScriptedError as gap:
-        return Reply(fault=f"This example is simulated, and its script {gap}. {_WAY_ON}")
+        return Reply(fault=f"This example is scripted, and its script {gap}. {_WAY_ON}")
     return Reply(text, asked, len(text) // _CHARACTERS_PER_TOKEN)
 
 

@@ -19,15 +19,9 @@ _MOST_NAMED = 3
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
 
-def warnings_for(graph: ThoughtGraph) -> list[str]:
+def about_settings(settings: Settings) -> list[str]:
     """For open problems only: other tasks are as deep and as alike as their rules make them."""
-    if graph.settings.task != "problem":
-        return []
-    return _about_settings(graph.settings) + _about_siblings(graph)
-
-
-def _about_settings(settings: Settings) -> list[str]:
-    if settings.strategy not in TREE_STRATEGIES:
+    if settings.task != "problem" or settings.strategy not in TREE_STRATEGIES:
         return []
     found = []
     if settings.depth >= _DEEP:
@@ -51,9 +45,9 @@ def _about_settings(settings: Settings) -> list[str]:
     return found
 
 
-def _about_siblings(graph: ThoughtGraph) -> list[str]:
+def about_siblings(graph: ThoughtGraph) -> list[str]:
     alike, level = [], []
-    for parent in graph:
+    for parent in graph if graph.settings.task == "problem" else ():
         if graph.has_children(parent) and graph.is_live(parent):
             siblings = [each for each in graph.children(parent) if each.operation == "generate"]
             if _read_alike(siblings[-_MOST_COMPARED:]):

@@ -1,0 +1,52 @@
+"""`tot decide`, and the start of any open problem from the command line."""
+
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from tot_gui.cli.console import Console, with_console
+from tot_gui.cli.search_options import search_options, with_options
+from tot_gui.errors import BudgetError
+from tot_gui.session.session import Session
+from tot_gui.tasks.problem.starting import open_problem, ready
+from tot_gui.tasks.problem.warnings import about_settings, about_siblings
+from tot_gui.thoughts.problem import Problem
+
+
+def problem_from_options(
+    console: Console, text: str, template: str | None, constraint: str, options: dict[str, Any]
+) -> Problem:
+    """An open problem that has a model. Warnings about its settings go to standard error."""
+    problem = open_problem(text, template, constraint)
+    problem = ready(replace(problem, settings=with_options(problem.settings, options)))
+    for warning in about_settings(problem.settings):
+        console.say(f"Warning: {warning}")
+    return problem
+
+
+@click.command()
+@click.argument("text", metavar="PROBLEM")
+@click.option("--template", help="A name or a TOML file, in place of decision.")
+@click.option("--constraint", default="", help="What any answer must respect.")
+@click.option("--steps", type=click.IntRange(0), help="Stop after this many steps.")
+@search_options
+@with_console
+def decide(
+    console: Console,
+    text: str,
+    template: str | None,
+    constraint: str,
+    steps: int | None,
+    **options: Any,
+) -> None:
+    """Search with the decision template, and print the plan."""
+    problem = problem_from_options(console, text, template, constraint, options)
+    session = Session.create(console.log, problem)
+    try:
+        session.run(console.control, steps)
+    except BudgetError as pause:
+        console.say(str(pause))
+    for warning in about_siblings(session.graph):
+        console.say(f"Warning: {warning}")
+    console.show_session(session.record)
