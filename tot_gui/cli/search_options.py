@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
+from msgspec.structs import replace
 
 from tot_gui.errors import InputError
+from tot_gui.providers.choices import approve
 from tot_gui.thoughts.settings import ModelChoice, Settings
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -29,6 +31,7 @@ _OPTIONS = (
     click.option("--cached/--no-cache", default=None, help="Reuse exact replies for 24 hours."),
     click.option("--max-calls", type=int, help="Pause before going over this many calls."),
     click.option("--max-tokens", type=int, help="Pause before going over this many tokens."),
+    click.option("--max-cost", type=float, help="Pause before spending more, at your prices."),
 )
 
 
@@ -43,8 +46,10 @@ def with_options(settings: Settings, options: dict[str, Any]) -> Settings:
     given = {name: value for name, value in options.items() if value is not None}
     choice = {name: given.pop(name) for name in ModelChoice.__struct_fields__ if name in given}
     if choice:
-        implied = "openai-compatible" if "base_url" in choice else settings.proposer.provider
-        given["proposer"] = ModelChoice(**{"provider": implied, **choice})
+        base = settings.proposer if choice.keys() == {"model"} else ModelChoice("openai-compatible")
+        given["proposer"] = replace(base, **choice)
+        if "base_url" in choice:
+            approve(given["proposer"])  # the user typed it, unlike an address from a file
     if "parallel" in given:
         given["parallel"] = Settings().parallel if given["parallel"] else 1
     if "keep" in given:

@@ -24,6 +24,7 @@ class TextBlock(QTextEdit):
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(1)
+        self.document().setModified(False)  # Qt counts the margin as an edit
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
 
     def show_text(self, text: str, *, editable: bool = False) -> None:

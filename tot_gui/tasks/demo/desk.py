@@ -45,6 +45,7 @@ class Ticket(NamedTuple):
     text: str
     english: str
     code: str
+    cue_words: str  # in English, as the tickets differ in nothing else
 
 
 @cache
@@ -110,4 +111,5 @@ def ticket(number: int) -> Ticket:
         wording.text.format_map(words),
         wording.english.format_map({slot: english(word) for slot, word in words.items()}),
         f"{name} {symptom} {degree}",
+        ", ".join(map(english, words.values())),
     )

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Literal, get_args
 
 from msgspec import Struct
-from PySide6.QtCore import QByteArray, QObject, Qt
+from PySide6.QtCore import QByteArray, QObject, QSize, Qt
 from PySide6.QtGui import QGuiApplication
 
 from tot_gui import preferences
@@ -16,7 +16,8 @@ from tot_gui.ui.theme import apply_theme
 
 Theme = Literal["system", "light", "dark"]
 
-_FIRST_SIZE = (1560, 900)
+_FIRST_SIZE = QSize(1640, 940)
+_FRAME = QSize(16, 48)  # room for the window manager's borders
 
 
 class _Saved(Struct):
@@ -74,8 +75,7 @@ class Appearance(QObject):
         window = self._window
         self._first_layout = window.search_page.saveState()
         if not window.restoreGeometry(self._saved.geometry):
-            screen = window.screen().availableSize()
-            window.resize(min(_FIRST_SIZE[0], screen.width()), min(_FIRST_SIZE[1], screen.height()))
+            window.resize(_FIRST_SIZE.boundedTo(window.screen().availableSize() - _FRAME))
         if not window.search_page.restoreState(self._saved.panels):
             self._size_panels()
 

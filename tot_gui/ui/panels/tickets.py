@@ -65,7 +65,9 @@ class TicketsPanel(QWidget):
         window.workspace.changed.connect(self._follow_session)
 
         demo = (
-            TicketRow(str(each.number), each.text, partial(demo_problem, each.number), each.english)
+            TicketRow(
+                str(each.number), each.text, partial(demo_problem, each.number), each.cue_words
+            )
             for each in desk.tickets()
         )
         self.add_source(_DEMO_DESK, list(demo))

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from tot_gui.errors import InputError
 from tot_gui.files.options import parse_score
-from tot_gui.thoughts.rubric import Rubric
+from tot_gui.thoughts.rubric import Rubric, Scale
 from tot_gui.thoughts.thought import Thought
 from tot_gui.ui.widgets import ElidedLabel, label, named
 
@@ -27,7 +27,7 @@ def with_typed_scores(thought: Thought, rubric: Rubric, typed: list[str]) -> Tho
     scores = []
     for name, text in zip([*rubric.names, OVERALL], typed, strict=True):
         try:
-            scores.append(parse_score(text) if text.strip() else None)
+            scores.append(_parse(text, rubric.scale))
         except InputError as error:
             raise InputError(f"The {name} score: {error}") from error
     *by_criterion, overall = scores
@@ -35,6 +35,15 @@ def with_typed_scores(thought: Thought, rubric: Rubric, typed: list[str]) -> Tho
     criteria = {name: v for name, v in thought.criteria.items() if name not in rubric.names}
     criteria |= {n: v for n, v in zip(rubric.names, by_criterion, strict=True) if v is not None}
     return replace(thought, criteria=criteria, overall=overall)
+
+
+def _parse(text: str, scale: Scale) -> float | None:
+    if (scale.low, scale.high) == (0, 10) or not text.strip():
+        return parse_score(text)
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        raise InputError(f"“{text}” is not a number.") from None
 
 
 class ScoreFields(QWidget):

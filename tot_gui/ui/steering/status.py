@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from tot_gui.thoughts.text import counted
+from tot_gui.thoughts.text import counted, shorten
 from tot_gui.thoughts.wording import usage_facts
 from tot_gui.ui.shell.workspace import Workspace
 from tot_gui.ui.widgets import label, named, plain_tip, row
@@ -26,7 +26,7 @@ class StatusLine(QWidget):
 
     def _refresh(self) -> None:
         record, progress = self._workspace.record, self._workspace.progress
-        self._activity.setText(progress.message if progress else "")
+        self._activity.setText(shorten(progress.message, 90) if progress else "")
         self._bar.setVisible(progress is not None)
         if progress:
             self._bar.setRange(0, 1000 if progress.total else 0)

@@ -1,0 +1,168 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox
+
+from tests.search.helpers import cuts
+from tot_gui.ui.entry_list import EntryList
+
+
+def drag(slider, fraction):
+    """Take hold of the handle and move it, without letting go."""
+    span = slider.width() - 14
+    start = QPoint(7 + span * slider.value() // slider.maximum(), slider.height() // 2)
+    end = QPoint(7 + round(span * fraction), start.y())
+    QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=start)
+    QTest.mouseMove(slider, end)
+    return lambda: QTest.mouseRelease(slider, Qt.MouseButton.LeftButton, pos=end)
+
+
+def test_space_three_times_codes_the_ticket_wrongly_and_backtracking_repairs_it(ui, log):
+    ui.press("Space", "Space", "Space")
+    assert ui.record.answer == "abonelik kayit birinci"
+    ui.select("abonelik")
+    ui.press("Backspace")
+    reason = ui.find("Why it is a dead end", ui.window.banner)
+    reason.setFocus()
+    QTest.keyClicks(reason, "a red herring")
+    ui.press("Return", "Space", "Space")
+    assert ui.record.answer == "sayac endeks birinci"
+    stored = log.load(ui.record.id)
+    assert stored.graph == ui.graph
+    assert list(stored.annotations.dead_end_reasons.values()) == ["a red herring"]
+
+
+def test_dragging_a_weight_previews_and_letting_go_is_one_event(ui):
+    ui.press("F5")
+    events = len(ui.record.history.events)
+    let_go = drag(ui.find("misleading slider"), 0.1)
+    ui.settle()
+    assert "A would be cut. B would come back." in ui.text()
+    assert len(ui.record.history.events) == events
+    let_go()
+    ui.settle()
+    assert (len(ui.record.history.events), ui.workspace.preview) == (events + 1, None)
+    ui.press("Space", "Space")
+    assert ui.record.answer == "sayac endeks birinci"
+
+
+def test_the_panel_says_at_which_weight_the_lead_changes(ui, qtbot):
+    ui.press("Space")
+    qtbot.waitUntil(lambda: "“sayac” takes the lead" in ui.text())
+
+
+@pytest.mark.parametrize(
+    ("slider", "fraction", "expected"),
+    [("keep slider", 1, {}), ("threshold slider", 0.5, {"abonelik", "sayac"})],
+)
+def test_keep_and_threshold_decide_the_cuts_again(ui, slider, fraction, expected):
+    ui.press("Space")
+    drag(ui.find(slider), fraction)()
+    ui.settle()
+    assert set(cuts(ui)) == set(expected)
+
+
+def test_a_preset_pins_half_of_the_weight(ui):
+    ui.find("Preset").setFocus()
+    ui.press("Down")
+    assert ui.graph.settings.rubric.shares["area"] == pytest.approx(0.5)
+    assert ui.find("Preset").currentText() == "area"
+
+
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [
+        ("abonelik", "Delete"),
+        ("sayac", "R"),
+        ("abonelik", "Return"),
+        ("root", "Return"),
+        ("sayac", "W"),
+    ],
+)
+def test_each_gesture_is_undone_and_redone(ui, name, key):
+    ui.press("Space")
+    before = ui.graph
+    ui.select(name)
+    ui.press(key)
+    after = ui.graph
+    assert after != before
+    ui.press("Ctrl+Z")
+    assert ui.graph == before
+    ui.press("Ctrl+Shift+Z")
+    assert ui.graph == after
+
+
+def test_the_strategy_changes_between_steps(ui):
+    strategy = ui.find("Strategy")
+    assert isinstance(strategy, QComboBox)
+    strategy.setFocus()
+    ui.press("Down", "F5")
+    assert (ui.graph.settings.strategy, ui.record.answer) == ("bfs", "sayac endeks birinci")
+
+
+def test_the_models_pick_is_chosen_in_the_settings(ui):
+    ui.trigger("search.settings")
+    QTest.keyClick(ui.find("Select survivors", ui.dialog()), Qt.Key.Key_Down)
+    ui.click("Apply")
+    ui.press("F5")
+    assert (ui.record.answer, ui.record.usage.tokens) == ("sayac endeks birinci", 817)
+
+
+def test_a_bad_score_keeps_the_edit_dialog_open_with_the_cause(ui):
+    ui.press("Space")
+    ui.select("sayac")
+    ui.press("F2")
+    field = ui.find("symptom", ui.dialog())
+    field.setText("lots")
+    ui.click("Save")
+    assert "“lots” is not a score" in ui.text(ui.dialog())
+    field.setText("8/10")
+    ui.click("Save")
+    assert cuts(ui) == {"abonelik": "beam"}
+
+
+def test_the_inspector_shows_the_verdict_the_evidence_and_each_call(ui):
+    ui.press("Space")
+    ui.select("sayac")
+    assert "better scores took all the slots" in ui.text()
+    assert "olcum (measurement) points to sayac" in ui.text()
+    ui.click("Call 3")
+    assert ui.find("Prompt").toPlainText().startswith("Cozum yolunu")
+    assert ui.find("Reply").toPlainText() == "sayac"
+
+
+def test_a_note_being_typed_survives_closing_the_window(ui, log):
+    note = ui.find("Note")
+    note.setFocus()
+    QTest.keyClicks(note, "ask a human <b>")
+    ui.window.close()
+    assert log.load(ui.record.id).annotations.notes == {"root": "ask a human <b>"}
+
+
+def test_a_click_on_a_ticket_starts_it_and_a_later_one_reopens_it(ui):
+    def click_ticket(at):
+        tickets = ui.window.search_page.docks["tickets"].findChild(EntryList)
+        centre = tickets.visualRect(tickets.model().index(at)).center()
+        QTest.mouseClick(tickets.viewport(), Qt.MouseButton.LeftButton, pos=centre)
+        ui.settle()
+
+    ui.press("Space")
+    first = ui.record.id
+    click_ticket(0)
+    assert ui.record.title == "Demo ticket 5001"
+    click_ticket(2)
+    assert (ui.record.id, len(ui.graph)) == (first, 3)
+
+
+def test_the_palette_runs_a_command_by_part_of_its_name(ui):
+    ui.press("Ctrl+K")
+    query = ui.dialog().query
+    QTest.keyClicks(query, "run")
+    QTest.keyClick(query, Qt.Key.Key_Return)
+    ui.settle()
+    assert ui.record.status == "finished"
+
+
+def test_no_two_actions_share_a_key(ui):
+    keys = [key.toString() for _, made in ui.window.commands for key in made.shortcuts()]
+    assert len(keys) == len(set(keys))
