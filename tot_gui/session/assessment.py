@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tot_gui.registry import STRATEGIES, TASKS
-from tot_gui.search.diagnosis import diagnose
+from tot_gui.search.diagnosis import diagnosis_of
 from tot_gui.search.engine import next_plan, task_of
 from tot_gui.thoughts.record import SessionRecord, Status
 
@@ -27,7 +27,6 @@ def assessed(record: SessionRecord) -> SessionRecord:
             graph.is_live(thought) and not graph.is_expanded(thought) for thought in graph
         )
         status = "open" if awaits_typing else "stuck"
-    is_over = status in ("finished", "stuck")
-    judge = task.judge(graph, record.annotations.expected) if is_over else None
-    diagnosis = diagnose(graph, judge, record.winner) if judge else None
+    is_over = status in ("finished", "stuck") or not task.can_generate
+    diagnosis = diagnosis_of(record, task) if is_over else None
     return replace(record, status=status, diagnosis=diagnosis)

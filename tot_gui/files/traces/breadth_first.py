@@ -1,0 +1,206 @@
+"""The Tree of Thoughts paper's breadth-first logs, and its naive ones, which have no steps."""
+
+import re
+from collections import Counter
+from typing import Any
+
+from msgspec import Struct, field
+
+from tot_gui.errors import InputError
+from tot_gui.files.traces import game24
+from tot_gui.files.traces.building import Trace
+from tot_gui.files.traces.source import Count, Score, Source, is_score
+from tot_gui.tasks.imported import file_data
+from tot_gui.thoughts.calls import Usage
+from tot_gui.thoughts.events import Cursor
+from tot_gui.thoughts.record import Annotations, SessionRecord
+from tot_gui.thoughts.settings import ModelChoice
+from tot_gui.thoughts.text import shorten
+from tot_gui.thoughts.thought import Reason, Thought
+
+TITLE = "Tree of Thoughts breadth-first logs"
+
+# The only record of the model is the file's name, as in gpt-4_0.7_propose1….json.
+_MODEL = re.compile(r"(.+?)_\d+\.\d+_")
+
+
+class _Step(Struct):
+    x: str
+    ys: list[str]
+    new_ys: list[str]
+    values: list[Score | None]
+    select_new_ys: list[str]
+
+
+class _Usage(Struct):
+    prompt_tokens: Count = 0
+    completion_tokens: Count = 0
+    cost: float = 0.0
+
+
+class _Search(Struct):
+    idx: int | str | None = None
+    steps: list[_Step] = []
+    ys: list[str] = []
+    infos: list[Any] = []
+    usage_so_far: _Usage = field(default_factory=_Usage)
+
+
+def accepts(source: Source) -> bool:
+    is_one_search = source.has_keys("steps") and not source.has_keys("logs")
+    return is_one_search or source.first_has_keys("steps") or source.first_has_keys("idx", "ys")
+
+
+def read(source: Source) -> list[SessionRecord]:
+    is_one_search = isinstance(source.json, dict)
+    searches = [source.typed(_Search)] if is_one_search else source.typed(list[_Search])
+    records = []
+    spent = _Usage()
+    for number, search in enumerate(searches, 1):
+        name = str(number if search.idx is None else search.idx)
+        try:
+            records.append(_record(source, search, name, _usage(spent, search.usage_so_far)))
+        except InputError as error:
+            raise InputError(f"In problem {name}: {error.message}") from error
+        spent = search.usage_so_far
+    return records
+
+
+def _usage(before: _Usage, now: _Usage) -> Usage:
+    """The file's figures run on from problem to problem, unless the run was started again."""
+    before = before if before.prompt_tokens <= now.prompt_tokens else _Usage()
+    tokens = now.prompt_tokens + now.completion_tokens
+    return Usage(
+        tokens=max(0, tokens - before.prompt_tokens - before.completion_tokens),
+        cost=max(0.0, round(now.cost - before.cost, 6)),
+    )
+
+
+def _record(source: Source, search: _Search, name: str, usage: Usage) -> SessionRecord:
+    named = _MODEL.match(source.name)
+    model = ModelChoice(model=named[1] if named else "")
+    if not search.steps:
+        trace = _samples(source, search, f"Problem {name}")
+        settings = trace.settings(strategy="self-consistency", winner_rule="answer", proposer=model)
+        return trace.record(settings, Annotations(), usage=usage)
+
+    problem = search.steps[0].x.strip() or f"Problem {name}"
+    is_game = game24.is_game(problem, search.steps[0].new_ys)
+    trace = Trace(source, Thought(problem))
+    kept = {"": [trace.root]}
+    for number, step in enumerate(search.steps, 1):
+        try:
+            kept = _add_level(trace, step, kept, zero_is_unscored=is_game)
+        except InputError as error:
+            raise InputError(f"Step {number - 1} is damaged. {error.message}") from error
+        if number == len(search.steps) and is_game:
+            game24.mark_answers(trace)
+        elif number == len(search.steps):
+            _mark_answers(trace, search, kept)
+        trace.end_step(f"Level {number}")
+
+    keep = max(len(step.select_new_ys) for step in search.steps) or None
+    settings = trace.settings(winner_rule="answer", keep=keep, proposer=model)
+    if is_game:
+        settings, inputs = game24.continuing(problem, settings)
+        annotations = Annotations(title=f"Puzzle {name}: {problem}")
+        return trace.record(settings, annotations, usage=usage, inputs=inputs)
+    annotations = Annotations(title=f"Problem {name}: {shorten(problem, 60)}")
+    first = next((ids[0] for ids in kept.values()), None)
+    return trace.record(settings, annotations, Cursor(chosen=first), usage)
+
+
+def _add_level(
+    trace: Trace, step: _Step, parents: dict[str, list[str]], zero_is_unscored: bool
+) -> dict[str, list[str]]:
+    """Returns the ids of the kept candidates, by their whole text, best first."""
+    if len(step.values) != len(step.new_ys):
+        raise InputError(f"It has {len(step.new_ys)} candidates and {len(step.values)} values.")
+    if unknown := set(step.select_new_ys) - set(step.new_ys):
+        raise InputError(f"It keeps “{shorten(min(unknown), 60)}”, which is no candidate.")
+    for ids in parents.values():
+        for parent in ids:
+            trace.update(parent, samples=1)  # it was expanded, even if a twin got the children
+
+    kept: dict[str, list[str]] = {text: [] for text in step.select_new_ys}
+    longest_first = sorted(parents, key=len, reverse=True)
+    for place, (whole, value, cut) in enumerate(
+        zip(step.new_ys, step.values, _cuts(step), strict=True), 1
+    ):
+        start = next((each for each in longest_first if whole.startswith(each)), None)
+        if start is None:
+            raise InputError(f"Candidate {place} has no parent: it extends no kept text.")
+        text = whole[len(start) :].strip()
+        id_ = trace.add(
+            Thought(
+                text,
+                parents=(parents[start][0],),
+                gloss="" if text else "a blank line",
+                overall=None if zero_is_unscored and not value else value,
+                cut=cut,
+            )
+        )
+        if cut is None:
+            kept[whole].append(id_)
+    return kept
+
+
+def _cuts(step: _Step) -> list[Reason | None]:
+    slots = Counter(step.select_new_ys)
+    values = [value or 0.0 for value in step.values]
+    survives = []
+    for text in step.new_ys:
+        survives.append(slots[text] > 0)
+        slots[text] -= 1
+    cut_off = min((v for v, is_kept in zip(values, survives, strict=True) if is_kept), default=0.0)
+    first = {text: place for place, text in reversed(list(enumerate(step.new_ys)))}
+
+    def reason(place: int) -> Reason:
+        if first[step.new_ys[place]] != place:
+            return "duplicate"
+        if values[place] == cut_off:
+            return "tie"
+        return "beam" if values[place] < cut_off else "not_picked"  # selection was by sampling
+
+    return [None if is_kept else reason(place) for place, is_kept in enumerate(survives)]
+
+
+def _mark_answers(trace: Trace, search: _Search, kept: dict[str, list[str]]) -> None:
+    results = dict(zip(search.ys, search.infos, strict=False))
+    for whole, ids in kept.items():
+        info = results.get(whole)
+        for id_ in ids:
+            data = file_data(info if isinstance(info, dict) else {})
+            trace.update(id_, answer=trace[id_].text, verified=bool(_is_right(info)), data=data)
+
+
+def _samples(source: Source, search: _Search, problem: str) -> Trace:
+    """A naive log holds whole answers and their marks, but not the problem itself."""
+    infos = [each if isinstance(each, dict) else {} for each in search.infos]
+    infos += [{}] * (len(search.ys) - len(infos))
+    knows_truth = bool(infos) and all(_is_right(info) is not None for info in infos)
+    trace = Trace(source, Thought(problem, data=file_data({}, "on_track" if knows_truth else None)))
+    for text, info in zip(search.ys, infos, strict=False):
+        rating = info.get("r") if "rs" in info else None
+        trace.add(
+            Thought(
+                text.strip(),
+                parents=(trace.root,),
+                operation="answer",
+                overall=float(rating) if is_score(rating) else None,
+                answer=text.strip(),
+                verified=bool(_is_right(info)),
+                final=True,
+                data=file_data(info),
+            )
+        )
+    trace.end_step("Sample answers")
+    return trace
+
+
+def _is_right(info: Any) -> bool | None:
+    """None where the mark is no verdict, such as the ratings of a passage."""
+    if not isinstance(info, dict) or "rs" in info:
+        return None
+    mark = info.get("r_game", info.get("r"))
+    return bool(mark) if mark in (0, 1) else None

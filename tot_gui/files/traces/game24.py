@@ -1,0 +1,43 @@
+"""Game of 24 in a breadth-first log. We have this task, so the search can be checked and go on."""
+
+from collections.abc import Sequence
+
+from tot_gui.files.traces.building import Trace
+from tot_gui.tasks.puzzles.game24 import rules
+from tot_gui.tasks.puzzles.game24.task import Game24Task
+from tot_gui.thoughts.settings import Settings
+
+_CONTINUED_AS_IN_THE_FILE = ("rubric", "keep", "proposer")
+
+
+def is_game(problem: str, first_steps: Sequence[str]) -> bool:
+    return Game24Task().can_read(problem) and any(map(rules.is_step, first_steps))
+
+
+def mark_answers(trace: Trace) -> None:
+    """Only a whole expression counts as an answer, as in the paper."""
+    positions = {trace.root: rules.start(trace[trace.root].text)}
+    for thought in [*trace.thoughts.values()][1:]:
+        if thought.cut:
+            continue
+        position = positions[thought.id] = positions[thought.parents[0]].after(thought.text)
+        is_answer = position.answer is not None
+        if is_answer or position.solution:
+            trace.update(
+                thought.id,
+                answer=position.solution or position.answer,
+                verified=is_answer and position.solution is not None,
+                remark=position.fault,
+                final=is_answer,
+            )
+
+
+def continuing(problem: str, found: Settings) -> tuple[Settings, dict[str, bytes]]:
+    """Our task's settings and prompts, with the file's scale, beam width and model."""
+    ours = Game24Task().start(problem)
+    settings = ours.settings.changed(
+        inputs={name: each.digest for name, each in ours.inputs.items()},
+        levels=(*ours.settings.levels, "Answer"),
+        **{name: getattr(found, name) for name in _CONTINUED_AS_IN_THE_FILE},
+    )
+    return settings, {each.digest: each.content for each in ours.inputs.values()}

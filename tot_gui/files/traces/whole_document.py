@@ -1,0 +1,134 @@
+"""Our exported document, with its events. They are checked, as a file can have been edited."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct, field
+from msgspec.structs import astuple, replace
+
+from tot_gui.errors import InputError
+from tot_gui.files.document import FORMAT, VERSION
+from tot_gui.files.traces.source import Count, Source
+from tot_gui.files.traces.thought_list import Entry, Spent
+from tot_gui.thoughts.calls import Call, Usage
+from tot_gui.thoughts.draft import Draft
+from tot_gui.thoughts.events import Event
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.history import History
+from tot_gui.thoughts.problem import Input
+from tot_gui.thoughts.record import Annotations, SessionRecord
+from tot_gui.thoughts.text import storable
+
+TITLE = "a tot-gui session"
+
+_LATEST_TIME = 32_000_000_000  # near the year 3000, where Windows stops converting times
+_HINT = "Export it again, or delete its “events” to import the thoughts alone."
+
+
+class _Document(Struct):
+    thoughts: list[Entry]
+    events: list[Event]
+    head: Count | None = None
+    annotations: Annotations = Annotations()
+    calls: list[Call] = []
+    inputs: dict[str, bytes] = {}
+    usage: Spent = field(default_factory=Spent)
+
+
+def accepts(source: Source) -> bool:
+    if not source.has_keys("format") or source.json["format"] != FORMAT:
+        return False
+    return source.has_keys("events") or source.json.get("version", VERSION) != VERSION
+
+
+def read(source: Source) -> list[SessionRecord]:
+    if (version := source.json.get("version", VERSION)) != VERSION:
+        raise InputError(
+            f"It is of version {version}, and this program reads version {VERSION}.",
+            "Update tot-gui.",
+        )
+    document = source.typed(_Document)
+    # No address in a file is ever contacted, and no reply in one is served from the cache.
+    events = [_without_addresses(event) for event in document.events]
+    calls = tuple(replace(call, key="") for call in document.calls)
+    try:
+        history = _checked_history(events, document.head)
+        _check_thoughts(document.thoughts, history.graph)
+        _check_inputs(events, document.inputs)
+        _check_calls(calls)
+    except InputError as error:
+        raise InputError(error.message, _HINT) from error
+    annotations = replace(document.annotations, origin=document.annotations.origin or source.name)
+    usage = Usage(*astuple(document.usage))
+    return [SessionRecord(history, annotations, calls, usage, document.inputs)]
+
+
+def _without_addresses(event: Event) -> Event:
+    if (settings := event.settings) is None:
+        return event
+    proposer = replace(settings.proposer, base_url="")
+    scorer = settings.scorer and replace(settings.scorer, base_url="")
+    return replace(event, settings=settings.changed(proposer=proposer, scorer=scorer))
+
+
+def _checked_history(events: Sequence[Event], head: int | None) -> History:
+    if not events or not events[0].added:
+        raise InputError("Its first event does not hold the problem.")
+    history = History(events, head)
+    draft = Draft()
+    for seq, event in enumerate(events, 1):
+        try:
+            if event.seq != seq or event.previous not in (range(1, seq) if seq > 1 else [None]):
+                raise InputError(f"It says it is number {event.seq}, after {event.previous}.")
+            if event.previous and event.previous != seq - 1:
+                draft = Draft(history.graph_at(event.previous))
+            draft.apply(event)
+            _check_event(event, draft)
+        except InputError as error:
+            raise InputError(f"Event {seq} is damaged. {error.message}") from error
+    if all(event.seq != history.head for event in history.line):
+        raise InputError(f"Its head, event {history.head}, is not on its timeline.")
+    return history
+
+
+def _check_event(event: Event, graph: ThoughtGraph) -> None:
+    if not 0 <= event.at < _LATEST_TIME:
+        raise InputError(f"Its time is {event.at:g}.")
+    if graph.root.dismissed:
+        raise InputError("It prunes the problem itself.")
+    for thought in (*event.added, *event.changed):
+        storable(thought.text)
+        level = 1 + max((parent.level for parent in graph.parents(thought)), default=-1)
+        if not thought.id or thought.level != level:
+            raise InputError(f"“{thought.id}” is at level {level}, not {thought.level}.")
+        if len(set(thought.parents)) < len(thought.parents):
+            raise InputError(f"“{thought.id}” names a parent twice.")
+    cursor = graph.cursor
+    for named in (cursor.focus, cursor.resample, cursor.chosen):
+        if named is not None and named not in graph:
+            raise InputError(f"It names a thought “{named}” that does not exist.")
+
+
+def _check_thoughts(listed: Sequence[Entry], graph: ThoughtGraph) -> None:
+    """What a reader of the file sees must be what is imported."""
+    for entry in listed:
+        thought = graph[str(entry.id)] if entry.id in graph else None
+        if thought is None or (entry.text, entry.parents) != (thought.text, [*thought.parents]):
+            raise InputError(f"Thought “{entry.id}” is not as its events make it.")
+    if len(listed) != len(graph):
+        raise InputError(f"It lists {len(listed)} thoughts, but its events make {len(graph)}.")
+
+
+def _check_inputs(events: Iterable[Event], inputs: dict[str, bytes]) -> None:
+    sound = {digest for digest, content in inputs.items() if Input.of(content).digest == digest}
+    for event in events:
+        for name, digest in event.settings.inputs.items() if event.settings else ():
+            if digest not in sound:
+                raise InputError(f"The input “{name}” of event {event.seq} is missing or changed.")
+
+
+def _check_calls(calls: Sequence[Call]) -> None:
+    for place, call in enumerate(calls, 1):
+        counts = (call.id, call.attempt, call.reply.prompt_tokens, call.reply.completion_tokens)
+        numbers = (*counts, call.at, call.cached_from or 0, call.seconds)
+        if not all(0 <= number < _LATEST_TIME for number in numbers):
+            raise InputError(f"Call {place} has an impossible id, time or count of tokens.")
