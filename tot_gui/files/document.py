@@ -34,6 +34,19 @@ def session_document(record: SessionRecord) -> dict[str, Any]:
     }
 
 
+def exported_json(record: SessionRecord) -> str:
+    """The document with all that importing it whole needs."""
+    document = session_document(record) | {
+        "settings": record.graph.settings,
+        "annotations": record.annotations,
+        "head": record.history.head,
+        "events": record.history.events,
+        "calls": record.calls,
+        "inputs": dict(sorted(record.inputs.items())),
+    }
+    return msgspec.json.format(msgspec.json.encode(document), indent=1).decode() + "\n"
+
+
 def summary_document(summary: Summary) -> dict[str, Any]:
     fields = ("id", "title", "problem", "status", "answer", "thoughts", "pruned", "diagnosis")
     return {name: getattr(summary, name) for name in fields}
@@ -53,4 +66,5 @@ def _thought(graph: ThoughtGraph, thought: Thought, label: str) -> dict[str, Any
         "muted": graph.is_muted(thought),
         "stale": thought.stale,
         "verified": thought.verified,
+        "inferred": thought.inferred,
     }

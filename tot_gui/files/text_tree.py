@@ -1,5 +1,7 @@
 """The graph as indented text."""
 
+import re
+
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.text import format_score, shorten
 from tot_gui.thoughts.thought import Thought
@@ -8,6 +10,12 @@ from tot_gui.thoughts.wording import cut_caption
 
 _TEXT_LENGTH = 100
 _DEEPEST_INDENT = 120
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+
+
+def printable(line: str) -> str:
+    """Without what steers a terminal or reorders a line. Joiners stay, as scripts need them."""
+    return _CONTROL.sub("\ufffd", line)
 
 
 def text_tree(graph: ThoughtGraph) -> str:
@@ -26,7 +34,7 @@ def text_tree(graph: ThoughtGraph) -> str:
 
 
 def _line(graph: ThoughtGraph, thought: Thought, labels: dict[str, str]) -> str:
-    text = "".join(c if c.isprintable() else "\ufffd" for c in shorten(thought.text, _TEXT_LENGTH))
+    text = printable(shorten(thought.text, _TEXT_LENGTH))
     if not thought.parents:
         return text
     line = f"{labels[thought.id]}  {text}  [{format_score(graph.score(thought))}]"
@@ -34,4 +42,5 @@ def _line(graph: ThoughtGraph, thought: Thought, labels: dict[str, str]) -> str:
         line += f"  ← {' + '.join(labels[parent] or 'problem' for parent in thought.parents)}"
     if thought.verified:
         line += "  ✓ verified"
-    return f"{line}  ✗ {caption}" if (caption := cut_caption(graph, thought)) else line
+    caption = printable(shorten(cut_caption(graph, thought), _TEXT_LENGTH))
+    return f"{line}  ✗ {caption}" if caption else line

@@ -55,7 +55,11 @@ def _listing(graph: Element, keys: dict[str, Element]) -> dict[str, Any]:
     about = _attributes(graph, keys)
     return {
         "thoughts": [
-            _entry(node, fields) | {"parents": parents[node], "inferred": not is_directed}
+            _entry(node, fields)
+            | {
+                "parents": parents[node],
+                "inferred": not is_directed or _is_true(fields, "inferred"),
+            }
             for node, fields in nodes
         ],
         "weights": _prefixed(about, WEIGHT),
@@ -75,6 +79,7 @@ def _entry(node: str, fields: Attributes) -> dict[str, Any]:
         "score": next(scores, None),
         "criteria": criteria,
         "verified": _is_true(fields, "verified"),
+        "stale": _is_true(fields, "stale"),
         "state": "pruned" if _is_true(fields, "pruned") else "open",
         **{
             name: fields[name]

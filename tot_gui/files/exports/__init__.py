@@ -1,0 +1,75 @@
+"""A session as text: reports, the whole document, and graphs for other tools."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from tot_gui.errors import InputError
+from tot_gui.files.document import exported_json
+from tot_gui.files.exports.diagrams import dot, mermaid
+from tot_gui.files.exports.graphml import graphml
+from tot_gui.files.exports.markdown import journal_entry, plan_report
+from tot_gui.files.text_tree import text_tree
+from tot_gui.paths import replacing
+from tot_gui.thoughts.record import SessionRecord
+
+JOURNAL = "tot-sessions.md"
+
+# By ending: what people call the format, and what makes it.
+_FORMATS: dict[str, tuple[str, Callable[[SessionRecord], str]]] = {
+    ".json": ("The whole session", exported_json),
+    ".md": ("Journal entry", journal_entry),
+    ".txt": ("Text tree", lambda record: text_tree(record.graph) + "\n"),
+    ".graphml": ("GraphML", graphml),
+    ".dot": ("Graphviz DOT", dot),
+    ".mmd": ("Mermaid", mermaid),
+}
+TEXT_FORMATS = {ending: title for ending, (title, _) in _FORMATS.items()}
+
+
+def as_text(record: SessionRecord, ending: str) -> str:
+    if ending.lower() not in _FORMATS:
+        raise InputError(
+            f"No text format has the ending “{ending}”.", f"Use one of: {', '.join(_FORMATS)}."
+        )
+    return _FORMATS[ending.lower()][1](record)
+
+
+def write_text(record: SessionRecord, path: Path, *, plan: bool = False) -> list[Path]:
+    """The ending decides the format. Markdown is added to a journal, unless it is the `plan`."""
+    if plan:
+        return _write_plan(record, path)
+    content = as_text(record, path.suffix).encode()
+    with replacing(_behind_links(path)) as scratch:
+        is_journal = path.suffix.lower() == ".md" and path.exists()
+        scratch.write_bytes(_appended(path, content) if is_journal else content)
+    return [path]
+
+
+def _write_plan(record: SessionRecord, path: Path) -> list[Path]:
+    from tot_gui.files.images import write_image  # only images need Qt
+
+    if path.name == JOURNAL:
+        raise InputError(f"A plan would replace the journal {path}.", "Give it another name.")
+    image = path.with_name(f"{path.stem}-tree.png")
+    with replacing(_behind_links(path)) as scratch:
+        scratch.write_bytes(plan_report(record, image.name).encode())
+        write_image(record, image)
+    return [path, image]
+
+
+def _appended(journal: Path, entry: bytes) -> bytes:
+    """What the journal holds is never changed, as people write in it too."""
+    before = journal.read_bytes()
+    if before.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise InputError(f"{journal} is in UTF-16.", "Save it as UTF-8, or start another journal.")
+    line_end = b"\r\n" if b"\r\n" in before else b"\n"
+    entry = entry.replace(b"\n", line_end)
+    if entry in before:
+        return before
+    gap = line_end * (1 if before.endswith(b"\n") else 2) if before else b""
+    return before + gap + entry
+
+
+def _behind_links(path: Path) -> Path:
+    return Path(os.path.realpath(path)) if path.is_symlink() else path

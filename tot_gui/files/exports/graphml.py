@@ -1,0 +1,58 @@
+"""GraphML with each thought's whole text, for Gephi, yEd, networkx and our own importer."""
+
+import re
+from collections.abc import Mapping
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from tot_gui.files.document import session_document
+from tot_gui.files.traces.graphml import CRITERION, SCALE, WEIGHT
+from tot_gui.thoughts.record import SessionRecord
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_TYPES = {bool: "boolean", int: "double", float: "double", str: "string"}
+
+
+def graphml(record: SessionRecord) -> str:
+    document = session_document(record)
+    root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
+    graph = Element("graph", edgedefault="directed")
+    keys: dict[tuple[str, str], str] = {}
+
+    def describe(element: Element, fields: Mapping[str, object]) -> None:
+        for name, value in fields.items():
+            if value is None:
+                continue
+            if (element.tag, name) not in keys:
+                key = keys[element.tag, name] = f"d{len(keys)}"
+                about = {"for": element.tag, "attr.name": name, "attr.type": _TYPES[type(value)]}
+                SubElement(root, "key", {"id": key, **about})
+            data = SubElement(element, "data", key=keys[element.tag, name])
+            data.text = str(value).lower() if isinstance(value, bool) else str(value)
+
+    scale = document["scale"]
+    describe(
+        graph,
+        {
+            "title": record.title,
+            "lower_is_better": scale.pop("lower_is_better"),
+            **{name: document[name] for name in ("winner", "answer", "simulated")},
+            **_prefixed(SCALE, scale),
+            **_prefixed(WEIGHT, document["weights"]),
+        },
+    )
+    for fields in document["thoughts"]:
+        node = SubElement(graph, "node", id=fields.pop("id"))
+        del fields["parents"]
+        describe(node, _prefixed(CRITERION, fields.pop("criteria")) | fields)
+    for thought in record.graph:
+        for parent in thought.parents:
+            SubElement(graph, "edge", source=parent, target=thought.id)
+    root.append(graph)
+    indent(root)
+    # A parser would turn a bare carriage return into a line feed.
+    text = _NOT_IN_XML.sub("\ufffd", tostring(root, "unicode")).replace("\r", "&#13;")
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'
+
+
+def _prefixed(prefix: str, values: Mapping[str, object]) -> dict[str, object]:
+    return {prefix + name: value for name, value in values.items()}
