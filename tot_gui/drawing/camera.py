@@ -70,6 +70,11 @@ def fitted(bounds: QRectF, area: QRectF) -> Camera:
     return _scaled(zoom, bounds, area).placing(bounds.center(), area.center())
 
 
+def stretched(bounds: QRectF, area: QRectF) -> Camera:
+    """Fills the area both ways, whatever that does to shapes."""
+    return Camera(*_fits(bounds, area)).placing(bounds.center(), area.center())
+
+
 def _fits(bounds: QRectF, area: QRectF) -> tuple[float, float]:
     return max(area.width(), 1) / bounds.width(), max(area.height(), 1) / bounds.height()
 

@@ -92,10 +92,10 @@ class CardPainter:
 
     def _header(self, left: float, right: float, middle: float, face: Face) -> None:
         right = self._score(right, middle, face, SCORE)
-        left = self._sign(left - 1, middle, face.state, face.is_best) + 4
+        left = self._sign(left - 1, middle, face.state, face.ink) + 4
         for badge in reversed(face.badges):
             if right - left > 2 * _ICON:
-                right = self._sign(right - _ICON, middle, badge) - _ICON - 3
+                right = self._sign(right - _ICON, middle, badge, badge.ink) - _ICON - 3
         label = elide(face.label, LABEL, right - left)
         draw_line(self.painter, left, middle, label, LABEL, self.palette.dim_text)
         left += width_of(label, LABEL) + 7
@@ -131,7 +131,7 @@ class CardPainter:
             self._header(left + 1, right, middle - 8, face)
             middle += 8
         else:
-            left = self._sign(left, middle, face.state, face.is_best) + 4
+            left = self._sign(left, middle, face.state, face.ink) + 4
             right = self._score(right, middle, face, LABEL)
         # In steps, so that zooming does not lay the text out again for every frame.
         line = elide(face.thought.text, BODY, (right - left) // 6 * 6)
@@ -161,10 +161,9 @@ class CardPainter:
             return self.palette.dim_text
         return self.palette.accent if face.is_best else usual
 
-    def _sign(self, left: float, middle: float, sign: faces.Sign, is_best: bool = False) -> float:
-        is_accented = is_best and sign in (faces.OPEN, faces.EXPANDED)
-        ink = self.palette.accent if is_accented else self._ink(sign)
-        draw_icon(self.painter, sign.icon, QRectF(left, middle - _ICON / 2, _ICON, _ICON), ink)
+    def _sign(self, left: float, middle: float, sign: faces.Sign, ink: str) -> float:
+        square = QRectF(left, middle - _ICON / 2, _ICON, _ICON)
+        draw_icon(self.painter, sign.icon, square, self.palette.named(ink))
         return left + _ICON
 
     def _ink(self, sign: faces.Sign) -> str:

@@ -52,6 +52,11 @@ class Face:
     is_live: bool
     is_best: bool  # on the best path
 
+    @property
+    def ink(self) -> str:
+        """Of the state's icon."""
+        return "accent" if self.is_best and self.state in (OPEN, EXPANDED) else self.state.ink
+
 
 def face_of(columns: Columns, row: int, marks: Marks) -> Face:
     graph = columns.graph

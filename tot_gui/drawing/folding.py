@@ -20,6 +20,10 @@ class Folds:
     opened: frozenset[str] = frozenset()  # these show their pruned children, however many
     pinned: frozenset[str] = frozenset()  # shown even when pruned
 
+    @property
+    def hides_by_choice(self) -> bool:
+        return bool(self.hide_pruned or self.best_path_only or self.focus or self.folded)
+
 
 @dataclass(frozen=True, eq=False)
 class Shown:
@@ -30,8 +34,10 @@ class Shown:
 
 def apply_folds(columns: Columns, folds: Folds) -> Shown:
     pinned = columns.mask(folds.pinned)
-    shown = columns.on_best_path.copy() if folds.best_path_only else np.ones(len(columns), bool)
     focus = columns.mask([folds.focus] if folds.focus else [])
+    shown = np.ones(len(columns), bool)
+    if folds.best_path_only:
+        shown = columns.on_best_path | columns.leading_to(pinned | focus)
     folded = columns.mask(folds.folded) & columns.has_children
     if focus.any():
         shown &= focus | columns.below(focus)

@@ -1,8 +1,9 @@
 """Fonts, wrapped lines and icons. Sizes are in pixels and unhinted, so they suit any device."""
 
 import re
-from dataclasses import dataclass
+import threading
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import qtawesome
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -24,10 +25,10 @@ _UNPRINTABLE = re.compile(
 _RIGHT_TO_LEFT = re.compile(r"[\W\d_]*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _NARROWEST_LETTER = 2.5
 _ICON_SIZE = 96
+_THIS_THREAD = threading.local()
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(NamedTuple):
     size: int
     line_height: int
     is_bold: bool = False
@@ -40,8 +41,15 @@ SCORE = Style(13, 18, is_bold=True)
 TITLE = Style(18, 25, is_bold=True)
 
 
-@cache
 def font(style: Style) -> QFont:
+    """Each thread has its own, as a font holds on to the engine of the thread that uses it."""
+    fonts: dict[Style, QFont] = vars(_THIS_THREAD).setdefault("fonts", {})
+    if style not in fonts:
+        fonts[style] = _make_font(style)
+    return fonts[style]
+
+
+def _make_font(style: Style) -> QFont:
     made = QFont(QGuiApplication.font().family())
     made.setPixelSize(style.size)
     made.setWeight(QFont.Weight.DemiBold if style.is_bold else QFont.Weight.Normal)

@@ -1,14 +1,18 @@
 """The one painter, behind the canvas and every exported image."""
 
+import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from tot_gui.drawing.boxes import CARD, FOLDED_STUB, PLACEHOLDER, PRUNED_STUB
+from tot_gui.drawing.boxes import CARD, FOLDED_STUB, PLACEHOLDER, PRUNED_STUB, WAYPOINT
 from tot_gui.drawing.cards import CardPainter
 from tot_gui.drawing.dots import paint_dots
 from tot_gui.drawing.edges import paint_edges
 from tot_gui.drawing.faces import face_of
 from tot_gui.drawing.frame import Frame
+from tot_gui.drawing.lettering import colour
+
+_MOST_BLOCKS = 400
 
 
 def paint_graph(painter: QPainter, frame: Frame) -> None:
@@ -18,6 +22,28 @@ def paint_graph(painter: QPainter, frame: Frame) -> None:
     else:
         paint_edges(painter, frame)
         _paint_boxes(painter, frame)
+
+
+def paint_miniature(painter: QPainter, frame: Frame) -> None:
+    """For a map: each card as a plain block, or as a dot when there are too many."""
+    scene, marks, palette = frame.scene, frame.marks, frame.palette
+    if len(scene) > _MOST_BLOCKS:
+        paint_dots(painter, frame)
+        return
+    columns = scene.columns
+    for box in np.flatnonzero(scene.boxes.kind != WAYPOINT).tolist():
+        row, thought_id = scene.boxes.owner[box], scene.owner(box).id
+        ink = palette.border
+        if scene.boxes.kind[box] == CARD:
+            if thought_id == marks.lost or thought_id in marks.found:
+                ink = palette.warning
+            elif thought_id in marks.selected:
+                ink = palette.text
+            elif columns.on_best_path[row]:
+                ink = palette.accent
+            elif columns.is_live[row]:
+                ink = palette.faint_text
+        painter.fillRect(frame.camera.rect_to_pixels(scene.rect(box)), colour(ink))
 
 
 def _paint_boxes(painter: QPainter, frame: Frame) -> None:

@@ -23,6 +23,7 @@ LONGEST_PNG_SIDE = 32_000
 MOST_PNG_PIXELS = 64_000_000  # 256 MB in memory, which is where Qt's own reader stops
 LONGEST_PDF_SIDE = 14_400  # points
 _SMALLEST_READABLE_SCALE = 0.75
+_MOST_CARDS_IN_THUMBNAIL = 2000
 _DPI = 96
 _POINT = _DPI / 72
 _SEE_DETAIL = "For detail, export a subtree or the best path, or leave out pruned thoughts."
@@ -32,6 +33,13 @@ _SEE_DETAIL = "For detail, export a subtree or the best path, or leave out prune
 class Written:
     paths: list[Path]
     note: str = ""  # how an image too large for its format was made to fit
+
+    @property
+    def summary(self) -> str:
+        first, last = self.paths[0], self.paths[-1]
+        if first == last:
+            return f"Wrote {first}."
+        return f"Wrote {len(self.paths):,} images, {first} to {last.name}."
 
 
 @dataclass(frozen=True)
@@ -107,6 +115,12 @@ def render(sheet: Sheet, scale: float) -> QImage:
         painter.scale(scale, scale)
         sheet.paint(painter)
     return image
+
+
+def thumbnail(sheet: Sheet, longest_side: int) -> QImage:
+    if sheet.view is None and len(sheet.scene) > _MOST_CARDS_IN_THUMBNAIL:
+        sheet = sheet.shrunk_to(OVERVIEW)
+    return render(sheet, min(2.0, longest_side / max(sheet.size.width(), sheet.size.height())))
 
 
 def _largest_scale(size: QSizeF) -> float:

@@ -5,6 +5,7 @@ from tot_gui.drawing.faces import Face, face_of
 from tot_gui.drawing.lettering import printable
 from tot_gui.drawing.marks import Marks
 from tot_gui.drawing.scene import Scene
+from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.text import shorten
 from tot_gui.thoughts.wording import verdict
 
@@ -20,12 +21,14 @@ def describe_box(scene: Scene, box: int, marks: Marks) -> str:
     face = face_of(scene.columns, int(scene.boxes.owner[box]), marks)
     thought = face.thought
     texts = (thought.text, thought.gloss, thought.fault, verdict(scene.graph, thought))
-    lines = [summary(face), *(printable(shorten(text, _LONGEST)) for text in texts)]
+    lines = [summary(scene.graph, face), *(printable(shorten(text, _LONGEST)) for text in texts)]
     return "\n".join(filter(None, lines))
 
 
-def summary(face: Face) -> str:
+def summary(graph: ThoughtGraph, face: Face) -> str:
+    parents = graph.parents(face.thought)
+    sources = f"from {', '.join(map(graph.label, parents[:8]))}" if len(parents) > 1 else ""
     badges = (badge.title.lower() for badge in face.badges)
     score = face.score and f"score {face.score}"
     state = face.caption or face.state.title.lower()
-    return " · ".join(filter(None, (face.label, score, state, *badges)))
+    return " · ".join(filter(None, (face.label, score, state, sources, *badges)))

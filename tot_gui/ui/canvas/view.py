@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from tot_gui.drawing.boxes import CARD, FOLDED_STUB, PRUNED_STUB
 from tot_gui.drawing.camera import fitted
+from tot_gui.drawing.folding import Folds
 from tot_gui.drawing.scene import Arrangement, Scene, build_scene
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.ui.canvas import following
@@ -29,6 +30,7 @@ class GraphView(MovableSurface):
     selection_changed = Signal()  # by the user; it is in `marks.selected`
     activated = Signal(str)  # by a double click
     rearranged = Signal()
+    scene_changed = Signal()
 
     def __init__(self, parent: QWidget | None = None, jobs: Jobs | None = None) -> None:
         """Without `jobs`, even a large graph is laid out on the UI thread."""
@@ -44,10 +46,11 @@ class GraphView(MovableSurface):
         """Start afresh, with another session's graph."""
         self.drawn = self.lit = self._building = self._to_reveal = None
         self.marks = replace(self.marks, selected=(), tints={})
-        folds = replace(self.arrangement.folds, focus=None, folded=frozenset(), opened=frozenset())
+        folds = Folds(self.arrangement.folds.fold_pruned)
         self.arrangement = replace(self.arrangement, folds=folds, expanding=())
         self.graph = graph
         self.redraw()
+        self.scene_changed.emit()
         self.refresh()
         self.rearranged.emit()
 
@@ -70,6 +73,9 @@ class GraphView(MovableSurface):
 
     def set_folds(self, **fields: Any) -> None:
         self.arrange(folds=replace(self.arrangement.folds, **fields))
+
+    def show_all(self) -> None:
+        self.set_folds(hide_pruned=False, best_path_only=False, focus=None, folded=frozenset())
 
     def reveal(self, thought_id: str) -> None:
         if self.graph and thought_id in self.graph:
@@ -177,6 +183,7 @@ class GraphView(MovableSurface):
                 camera = following.following_growth(before, scene, camera, area)
             self.look(whole or camera, glide=True, scene=scene)
         self._light_up()
+        self.scene_changed.emit()
 
     def _light_up(self) -> None:
         columns, selected = self.drawn and self.drawn.columns, self.marks.selected

@@ -1,0 +1,168 @@
+"""Export an image: every option beside a preview of the result."""
+
+import math
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout
+
+from tot_gui import preferences
+from tot_gui.errors import TotError
+from tot_gui.files.images import Fitted, Written, fit_format, thumbnail, write_sheet, write_steps
+from tot_gui.files.images_options import LARGEST_SCALE, SMALLEST_SCALE, ImageOptions
+from tot_gui.search.strategies import name_of
+from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.text import shorten
+from tot_gui.ui.images.preview import Preview
+from tot_gui.ui.images.subject import Choices, choices_as_on_canvas, copy_image, subject_of
+from tot_gui.ui.shell.jobs import Latest
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.widgets import Dialog, ask_for_file, button, choice, column, label, named, row
+
+_FORMATS = {".png": "PNG", ".svg": "SVG", ".pdf": "PDF"}
+_THEMES = {"light": "Light", "dark": "Dark", "transparent": "Transparent"}
+_PRUNED = {"show": "Show all", "fold": "Fold when many", "hide": "Leave out"}
+_SWITCHES = {
+    "top_down": "Top-down",
+    "full_text": "Full text",
+    "title": "Title",
+    "weights": "Weights",
+    "legend": "Legend",
+}
+_PREVIEW_SIDE = 1800
+
+
+class ExportDialog(Dialog):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window, "Export image", "Export…")
+        self._window, self._subject = window, subject_of(window)
+        self._previewing = Latest(window.jobs, self)
+        self._writing: Control | None = None
+        self._make_controls(choices_as_on_canvas(window))
+        self.preview, self._facts = Preview(), label("", "dim", wrap=True)
+        self._note = label("", "warning", wrap=True)
+
+        form = QFormLayout()
+        for field in (self._extent, self._format, self._scale, self._theme, self._pruned):
+            form.addRow(field.accessibleName(), field)
+        switches = column(*self._switches.values(), self._each_step)
+        options = column(form, switches, None, spacing=16)
+        picture = column((self.preview, 1), self._facts, self._note, spacing=4)
+        self.body.addLayout(row((picture, 1), options, spacing=18))
+        self._copy = button("Copy", self._copy_image)
+        self.buttons.addButton(self._copy, self.buttons.ButtonRole.ActionRole)
+        self.resize(min(1040, window.width() - 40), min(640, window.height() - 40))
+
+        for box in (self._extent, self._format, self._theme, self._pruned):
+            box.currentIndexChanged.connect(self._refresh)
+        for switch in (*self._switches.values(), self._each_step):
+            switch.toggled.connect(self._refresh)
+        self._scale.valueChanged.connect(self._refresh)
+        self.rejected.connect(lambda: self._writing and self._writing.stop())
+        self._refresh()
+
+    def submit(self) -> None:
+        ending = self._format.currentData()
+        name = f"session-{self._subject.record.id}{ending}"
+        filters = f"{_FORMATS[ending]} (*{ending})"
+        ask_for_file(self, "Export image", filters, self._write, save_as=name)
+
+    def _make_controls(self, choices: Choices) -> None:
+        options, graph = choices.options, self._subject.record.graph
+        self._top = next(iter(self._window.workspace.selection), options.subtree)
+        extents = {"whole": "Whole graph", "best": "Best path", "view": "Current view"}
+        if self._top:
+            extents["subtree"] = shorten(f"Subtree of {name_of(graph, graph[self._top])}", 28)
+        extent = "subtree" if options.subtree else "best" if options.best_path else "whole"
+        self._extent = choice("Show", extents, extent)
+        self._format = choice("Format", _FORMATS, choices.ending)
+        self._theme = choice("Colours", _THEMES, options.theme)
+        self._pruned = choice("Pruned", _PRUNED, options.pruned)
+        self._scale = named(QDoubleSpinBox(suffix="×", singleStep=0.5), "Scale")
+        self._scale.setRange(SMALLEST_SCALE, LARGEST_SCALE)
+        self._scale.setValue(options.scale)
+        self._switches = {name: QCheckBox(title) for name, title in _SWITCHES.items()}
+        for name, switch in self._switches.items():
+            switch.setChecked(getattr(options, name))
+        self._each_step = QCheckBox("One image for each step")
+
+    @property
+    def _is_view(self) -> bool:
+        return bool(self._extent.currentData() == "view")
+
+    @property
+    def _is_series(self) -> bool:
+        return self._each_step.isChecked() and not self._is_view
+
+    def _options(self) -> ImageOptions:
+        extent = self._extent.currentData()
+        return ImageOptions(
+            self._scale.value(),
+            self._top if extent == "subtree" else None,
+            extent == "best",
+            self._theme.currentData(),
+            self._pruned.currentData(),
+            **{name: switch.isChecked() for name, switch in self._switches.items()},
+        )
+
+    def _refresh(self) -> None:
+        subject, options, is_view = self._subject, self._options(), self._is_view
+        ending, switches = self._format.currentData(), self._switches
+        self._scale.setEnabled(ending == ".png")
+        self._copy.setEnabled(not self._is_series)
+        for control in (self._pruned, self._each_step, switches["top_down"], switches["full_text"]):
+            control.setEnabled(not is_view)
+
+        def paint(control: Control) -> tuple[Fitted, QImage]:
+            fitted = fit_format(subject.sheet(options, current_view=is_view), ending, options.scale)
+            control.check()
+            return fitted, thumbnail(fitted.sheet, _PREVIEW_SIDE)
+
+        self._previewing.start(paint, self._show_preview, failed=self.show_error)
+
+    def _show_preview(self, result: tuple[Fitted, QImage]) -> None:
+        fitted, image = result
+        size = fitted.sheet.size * fitted.scale
+        facts = f"{math.ceil(size.width()):,} × {math.ceil(size.height()):,} pixels"
+        if self._format.currentData() != ".png":
+            facts = "Sharp at any size, with text that can be selected and searched"
+        if self._is_series:
+            facts += ". The files are numbered, and this is the last."
+        self.preview.show_image(image)
+        self._facts.setText(facts)
+        self._note.setText(fitted.note)
+        self._note.setVisible(bool(fitted.note))
+
+    def _copy_image(self) -> None:
+        copy_image(self._window, self._subject, self._options(), current_view=self._is_view)
+        self._remember()
+        self.accept()
+
+    def _write(self, path: Path) -> None:
+        subject, options = self._subject, self._options()
+        is_view, is_series = self._is_view, self._is_series
+        close, failed = self.outcomes()
+
+        def write(control: Control) -> Written:
+            if is_series:
+                return write_steps(subject.record, path, options, control)
+            return write_sheet(subject.sheet(options, current_view=is_view), path, options.scale)
+
+        def done(written: Written) -> None:
+            message = f"{written.summary} {written.note}"
+            self._window.banner.say(message, "warning" if written.note else "good")
+            self._remember()
+            close(written)
+
+        self._writing = self._window.jobs.start(
+            write,
+            done,
+            progress=lambda progress: self._facts.setText(progress.message),
+            failed=failed,
+            owner=self,
+        )
+
+    def _remember(self) -> None:
+        with suppress(TotError):  # the image itself is safe
+            preferences.save("images", Choices(self._format.currentData(), self._options()))
