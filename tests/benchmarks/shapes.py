@@ -10,7 +10,7 @@ from tot_gui.thoughts.history import History
 from tot_gui.thoughts.record import Annotations, SessionRecord
 from tot_gui.thoughts.thought import ROOT, Group, Thought
 
-_WORDS = ["cache", "index", "split", "merge", "queue", "batch", "shard", "retry", "the", "slow", "query", "then", "every", "night"]
+_WORDS = ("cache", "index", "split", "merge", "queue", "batch", "the", "slow", "query", "then")
 _BUSHY_BRANCHES = 5
 _BEAM_DEPTH = 200
 _CHAIN_WIDTH = 10

@@ -7,8 +7,8 @@ import click
 
 from tot_gui.cli.console import SESSION_ID, Console, with_console
 from tot_gui.errors import InputError
+from tot_gui.files.exports import TEXT_FORMATS, write_text
 from tot_gui.files.images_options import IMAGE_ENDINGS, ImageOptions, Pruned, Theme
-from tot_gui.files.reports import REPORT_ENDINGS, write_report
 
 _DEFAULT = ImageOptions()
 
@@ -41,7 +41,7 @@ def export(
     options, ending = ImageOptions(**chosen), file.suffix.lower()
     _check_choices(file, has_image_options=each_step or options != _DEFAULT, plan=plan)
     record = console.session(session_id).record
-    paths, note = [file], ""
+    note = ""
     if ending in IMAGE_ENDINGS:
         from tot_gui.files.images import write_image, write_steps  # only images need Qt
 
@@ -51,7 +51,7 @@ def export(
             written = write_image(record, file, options)
         paths, note = written.paths, written.note
     else:
-        write_report(record, file, plan=plan)
+        paths = write_text(record, file, plan=plan)
     if note:
         console.say(note)
     document = {"files": list(map(str, paths)), "note": note or None}
@@ -59,7 +59,7 @@ def export(
 
 
 def _check_choices(file: Path, *, has_image_options: bool, plan: bool) -> None:
-    ending, endings = file.suffix.lower(), (*IMAGE_ENDINGS, *REPORT_ENDINGS)
+    ending, endings = file.suffix.lower(), (*IMAGE_ENDINGS, *TEXT_FORMATS)
     if ending not in endings:
         raise InputError(
             f"The format of “{file.name}” is not known.",

@@ -1,10 +1,10 @@
 """PNG, SVG and PDF, from the painter that draws the canvas. None of it needs a display."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
+from typing import Protocol
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
@@ -27,6 +27,16 @@ _MOST_CARDS_IN_THUMBNAIL = 2000
 _DPI = 96
 _POINT = _DPI / 72
 _SEE_DETAIL = "For detail, export a subtree or the best path, or leave out pruned thoughts."
+
+
+class Picture(Protocol):
+    @property
+    def size(self) -> QSizeF: ...
+
+    @property
+    def title(self) -> str: ...
+
+    def paint(self, painter: QPainter, part: QRectF | None = None, /) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -74,19 +84,29 @@ def write_steps(
 
 
 def write_sheet(sheet: Sheet, path: Path, scale: float) -> Written:
-    ending = path.suffix.lower()
-    if ending not in IMAGE_ENDINGS:
+    fitted = fit_format(sheet, path.suffix.lower(), scale)
+    write_picture(fitted.sheet, path, fitted.scale)
+    return Written([path], fitted.note)
+
+
+def write_picture(picture: Picture, path: Path, scale: float) -> None:
+    """Only a PNG has a scale."""
+    if path.suffix.lower() not in IMAGE_ENDINGS:
         raise InputError(
             f"“{path.name}” is not the name of an image.", "End it in .png, .svg or .pdf."
         )
-    fitted = fit_format(sheet, ending, scale)
     # Qt's writers do not report a full disk, so they write to memory.
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     with replacing(path) as scratch:
-        _ENCODERS[ending](fitted, buffer)
+        match path.suffix.lower():
+            case ".png":
+                _encode_png(picture, scale, buffer)
+            case ".svg":
+                _encode_svg(picture, buffer)
+            case _:
+                _encode_pdf(picture, buffer)
         scratch.write_bytes(buffer.data().data())
-    return Written([path], fitted.note)
 
 
 def fit_format(sheet: Sheet, ending: str, scale: float) -> Fitted:
@@ -104,8 +124,8 @@ def fit_format(sheet: Sheet, ending: str, scale: float) -> Fitted:
     return Fitted(sheet, scale if is_png else 1.0, note)
 
 
-def render(sheet: Sheet, scale: float) -> QImage:
-    size = sheet.size * scale
+def render(picture: Picture, scale: float) -> QImage:
+    size = picture.size * scale
     width, height = math.ceil(size.width()), math.ceil(size.height())
     image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
     if image.isNull():
@@ -113,7 +133,7 @@ def render(sheet: Sheet, scale: float) -> QImage:
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
         painter.scale(scale, scale)
-        sheet.paint(painter)
+        picture.paint(painter)
     return image
 
 
@@ -138,9 +158,9 @@ def _pages(size: QSizeF) -> list[QRectF]:
     ]
 
 
-def _encode_png(fitted: Fitted, buffer: QBuffer) -> None:
-    image = render(fitted.sheet, fitted.scale)
-    dots_per_metre = round(_DPI * fitted.scale / 0.0254)
+def _encode_png(picture: Picture, scale: float, buffer: QBuffer) -> None:
+    image = render(picture, scale)
+    dots_per_metre = round(_DPI * scale / 0.0254)
     image.setDotsPerMeterX(dots_per_metre)
     image.setDotsPerMeterY(dots_per_metre)
     writer = QImageWriter(buffer, b"png")
@@ -148,25 +168,23 @@ def _encode_png(fitted: Fitted, buffer: QBuffer) -> None:
         raise TotError(f"The image cannot be encoded: {writer.errorString()}.")
 
 
-def _encode_svg(fitted: Fitted, buffer: QBuffer) -> None:
-    sheet = fitted.sheet
+def _encode_svg(picture: Picture, buffer: QBuffer) -> None:
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
     generator.setResolution(_DPI)
-    generator.setSize(sheet.size.toSize())
-    generator.setViewBox(QRectF(QPointF(), sheet.size))
-    generator.setTitle(printable(sheet.title) or "Thoughts")
+    generator.setSize(picture.size.toSize())
+    generator.setViewBox(QRectF(QPointF(), picture.size))
+    generator.setTitle(printable(picture.title) or "Thoughts")
     generator.setDescription("Drawn by tot-gui")
     with QPainter(generator) as painter:
-        sheet.paint(painter)
+        picture.paint(painter)
 
 
-def _encode_pdf(fitted: Fitted, buffer: QBuffer) -> None:
-    sheet = fitted.sheet
-    pages = _pages(sheet.size)
+def _encode_pdf(picture: Picture, buffer: QBuffer) -> None:
+    pages = _pages(picture.size)
     writer = QPdfWriter(buffer)
     writer.setResolution(_DPI)
-    writer.setTitle(printable(sheet.title))
+    writer.setTitle(printable(picture.title))
     writer.setCreator("tot-gui")
     exactly = QPageSize.SizeMatchPolicy.ExactMatch
     writer.setPageSize(QPageSize(pages[0].size() / _POINT, QPageSize.Unit.Point, "", exactly))
@@ -177,11 +195,4 @@ def _encode_pdf(fitted: Fitted, buffer: QBuffer) -> None:
                 writer.newPage()
             painter.resetTransform()
             painter.translate(-page.topLeft())
-            sheet.paint(painter, page)
-
-
-_ENCODERS: dict[str, Callable[[Fitted, QBuffer], None]] = {
-    ".png": _encode_png,
-    ".svg": _encode_svg,
-    ".pdf": _encode_pdf,
-}
+            picture.paint(painter, page)
