@@ -26,7 +26,7 @@ class LogFile:
         self.lock_folder = Path(f"{self._real_path}-locks")
         self._connections: dict[threading.Thread, Database] = {}
         self._connecting = threading.Lock()
-        self._damage: faults.DamagedLogError | None = None
+        self.damage: faults.DamagedLogError | None = None
         try:
             with self.explaining():
                 self._open()
@@ -53,8 +53,8 @@ class LogFile:
     @contextmanager
     def writing(self) -> Iterator[Database]:
         """All or nothing. Nested blocks commit with the outermost."""
-        if self._damage:
-            raise self._damage
+        if self.damage:
+            raise self.damage
         # A deferred transaction that reads first fails at once if another process has written.
         with self._transaction("immediate") as db:
             yield db
@@ -67,7 +67,7 @@ class LogFile:
         except (sqlite3.Error, OSError) as error:
             fault = faults.explained(self.path, error)
             if isinstance(fault, faults.DamagedLogError):
-                self._damage = fault
+                self.damage = fault
             raise fault from error
 
     def connection(self) -> Database:
@@ -156,8 +156,6 @@ class LogFile:
             except BaseException:
                 db.conn.rollback()
                 raise
-
-
 
 
 def version_of(connection: sqlite3.Connection, path: Path) -> int:

@@ -15,7 +15,7 @@ def delete(file: LogFile, session_ids: Collection[int]) -> None:
     chosen = [msgspec.json.encode(list(session_ids)).decode()]
     with file.writing() as db:
         if taken := locks.held_sessions(file).intersection(session_ids):
-            raise locks.busy(min(taken))
+            raise locks.SessionHeldError(min(taken))
         batches = db.execute(
             f"select distinct batch_id from batch_sessions where session_id in {_CHOSEN}", chosen
         ).fetchall()

@@ -8,6 +8,7 @@ from pathlib import Path
 from tot_gui.errors import LogError
 
 _FULL = {"SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", errno.ENOSPC, errno.EDQUOT}
+_SCHEMA_WITHIN = 200_000  # bytes
 _FORBIDDEN = {errno.EACCES, errno.EPERM, errno.EROFS}
 
 
@@ -38,7 +39,9 @@ def explained(path: Path, error: sqlite3.Error | OSError) -> LogError:
     code = error.errno if isinstance(error, OSError) else getattr(error, "sqlite_errorname", "")
     name = str(code)
     if name == "SQLITE_NOTADB":
-        return not_a_log(path, "no database, or its first bytes are damaged")
+        if _shows_our_tables(path):
+            return DamagedLogError(path, "its first bytes are wrong")
+        return not_a_log(path, "no database")
     if name.startswith("SQLITE_CORRUPT"):
         return DamagedLogError(path, error)
     if code in _FULL:
@@ -58,3 +61,13 @@ def explained(path: Path, error: sqlite3.Error | OSError) -> LogError:
         f"The log {path} cannot be used: {getattr(error, 'strerror', None) or error}.",
         "Nothing stored in it was changed.",
     )
+
+
+def _shows_our_tables(path: Path) -> bool:
+    """SQLite keeps the definitions of tables as text, near the start of the file."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(_SCHEMA_WITHIN)
+    except OSError:
+        return False
+    return b"\0" in start and b"unindexed_passages" in start

@@ -15,6 +15,14 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 
+class SessionHeldError(SessionBusyError):
+    def __init__(self, session_id: int) -> None:
+        super().__init__(
+            f"Another window or program is writing to session {session_id}.",
+            "Watch it, fork it, or close it there first.",
+        )
+
+
 class SessionLock:
     """Also released when it is dropped."""
 
@@ -37,7 +45,7 @@ class SessionLock:
                 self._lock = _taken(self._file.lock_folder / str(self._session_id))
             is_free = self.is_held
         if not is_free:
-            raise busy(self._session_id)
+            raise SessionHeldError(self._session_id)
 
     def release(self) -> None:
         if self._lock:
@@ -56,13 +64,6 @@ def held_sessions(file: LogFile) -> set[int]:
             else:
                 held.add(int(path.name))
     return held
-
-
-def busy(session_id: int) -> SessionBusyError:
-    return SessionBusyError(
-        f"Another window or program is writing to session {session_id}.",
-        "Watch it, fork it, or close it there first.",
-    )
 
 
 def _taken(path: Path) -> "BaseFileLock | None":

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from tot_gui.errors import InputError
 from tot_gui.log import faults, locks
-from tot_gui.log.database import LogFile, check_pages, version_of
 from tot_gui.log.copies import OWN_ENDINGS, beside, copy_database
+from tot_gui.log.database import LogFile, check_pages, version_of
 
 
 def restore(file: LogFile, backup: Path) -> Path:
@@ -16,11 +16,12 @@ def restore(file: LogFile, backup: Path) -> Path:
         raise InputError(f"{backup} is the log itself.", "Choose a backup of it.")
     staged, kept = beside(file.path, "restoring"), beside(file.path, "before-restore")
     _copy_checked(backup, staged)
+    file.damage = None  # no reason to refuse the one write that mends it
     try:
         with closing(LogFile(staged)) as source:  # which brings an older format up to date
             with file.writing() as db:
                 if taken := locks.held_sessions(file):
-                    raise locks.busy(min(taken))
+                    raise locks.SessionHeldError(min(taken))
                 file.back_up(kept)
                 newest_ids = db.execute("select name, seq from sqlite_sequence").fetchall()
             _reserve_ids(source, newest_ids)

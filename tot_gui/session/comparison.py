@@ -57,7 +57,10 @@ def _shared(left: ThoughtGraph, right: ThoughtGraph) -> dict[str, str]:
         found = {graph.root.id: -1}
         repeats: Counter[object] = Counter()
         for thought in graph.thoughts[1:]:
-            key = (frozenset(found[each] for each in thought.parents), same_meaning_key(thought.text))
+            key = (
+                frozenset(found[each] for each in thought.parents),
+                same_meaning_key(thought.text),
+            )
             repeats[key] += 1
             found[thought.id] = numbers.setdefault((key, repeats[key]), len(numbers))
         return found

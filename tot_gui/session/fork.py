@@ -1,5 +1,7 @@
 """A new session that starts as another was at some moment."""
 
+import re
+
 from msgspec.structs import replace
 
 from tot_gui.errors import InputError
@@ -7,6 +9,11 @@ from tot_gui.log.store import Log
 from tot_gui.session.session import Session
 from tot_gui.thoughts.history import History
 from tot_gui.thoughts.record import Annotations, SessionRecord
+
+
+def forked_from(record: SessionRecord) -> int | None:
+    found = re.fullmatch(r"session ([0-9]{1,18}), event [0-9]+", record.annotations.origin)
+    return int(found[1]) if found else None
 
 
 def fork(log: Log, record: SessionRecord, seq: int | None = None) -> Session:

@@ -1,21 +1,80 @@
-"""Private. The log in the window: sessions, the timeline, forks, outcomes and backups."""
+"""Private. The log in the window: browsing, the timeline, forks, outcomes and backups."""
 
-from tot_gui.session.fork import fork
+from collections.abc import Callable
+from pkgutil import resolve_name
+from typing import Any
+
+from tot_gui.log.faults import DamagedLogError
+from tot_gui.log.locks import SessionHeldError
+from tot_gui.ui.review import backups
+from tot_gui.ui.review.following import Follower
+from tot_gui.ui.review.links import LOG_PAGE, show_comparison, show_sessions
 from tot_gui.ui.review.panel import SessionsPanel
 from tot_gui.ui.review.timeline import Timeline
 from tot_gui.ui.shell.actions import Action
 from tot_gui.ui.shell.search_page import LEFT
 from tot_gui.ui.shell.window import Window
 
+__all__ = ["install", "show_comparison", "show_sessions"]
+
 
 def install(window: Window) -> None:
     window.search_page.add_panel("sessions", "Sessions", SessionsPanel(window), LEFT)
     window.search_page.below_canvas.addWidget(Timeline(window))
-    window.commands.add(Action("fork", "Fork", "Search", 400, lambda: _fork(window)))
+    follower = Follower(window)
+    window.built.connect(  # last on the rail
+        lambda: window.add_page(
+            LOG_PAGE, "Log", "history", lambda: _late("page:LogPage")(window), "Ctrl+L"
+        )
+    )
+    window.commands.add(*_session_actions(window), *backups.actions(window))
+    window.hooks.remedies[SessionHeldError] = {
+        "Watch it": follower.announce,
+        "Fork it…": window.commands["session.fork"].trigger,
+    }
+    window.hooks.remedies[DamagedLogError] = {
+        "Restore a backup…": window.commands["log.restore"].trigger
+    }
 
 
-def _fork(window: Window) -> None:
+def _session_actions(window: Window) -> list[Action]:
     workspace = window.workspace
-    if record := workspace.record:
-        moment = workspace.moment
-        workspace.switch(lambda _: fork(workspace.log, record, moment))
+
+    def ask(dialog: str) -> Callable[[], None]:
+        return lambda: _late(dialog)(window, workspace.record).open()
+
+    return [
+        Action(
+            "session.fork",
+            "Fork…",
+            "Search",
+            400,
+            lambda: _late("forking:ForkDialog")(window, workspace.record, workspace.moment).open(),
+            ("Ctrl+Shift+N",),
+            "source-fork",
+            "Start a new session from the moment shown, perhaps with other settings",
+        ),
+        Action(
+            "session.compare",
+            "Compare with another session…",
+            "Search",
+            402,
+            ask("choosing:CompareDialog"),
+            icon="compare-horizontal",
+        ),
+        Action("session.rename", "Rename and tag…", "Search", 500, ask("noting:RenameDialog")),
+        Action(
+            "session.outcome",
+            "Outcome and lesson…",
+            "Search",
+            501,
+            ask("noting:OutcomeDialog"),
+            icon="school-outline",
+        ),
+    ]
+
+
+def _late(name: str) -> Callable[..., Any]:
+    """Pages and dialogs are imported when first wanted, which keeps start-up short."""
+    made: Callable[..., Any] = resolve_name(f"{__name__}.{name}")
+    return made

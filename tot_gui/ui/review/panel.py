@@ -5,23 +5,26 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from tot_gui.log.queries import Filter
+from tot_gui.log.summaries import Summary
 from tot_gui.thoughts.text import shorten
 from tot_gui.ui.review import words
 from tot_gui.ui.review.search_box import search_box
 from tot_gui.ui.review.session_rows import Index, SessionRows
 from tot_gui.ui.review.watching import LogWatcher
 from tot_gui.ui.shell.window import Window
+from tot_gui.ui.shell.workspace import Workspace
 from tot_gui.ui.theme import icon, palette
 from tot_gui.ui.widgets import column, label, named
 
 
-class SessionsPanel(QWidget):
-    def __init__(self, window: Window) -> None:
+class SessionList(QWidget):
+    """A search field above the sessions that it finds."""
+
+    def __init__(self, workspace: Workspace, margin: int) -> None:
         super().__init__()
-        self._window = window
-        self.rows = SessionRows(self, window.workspace)
-        search = search_box("Search sessions", "Search sessions")
-        self._list = view = named(QListView(), "Sessions")
+        self.rows = SessionRows(self, workspace)
+        self.search = search_box("Search sessions", "Search sessions")
+        self.view = view = named(QListView(), "Sessions")
         view.setProperty("role", "bare")
         view.setModel(self.rows)
         view.setItemDelegate(_TwoLines(self.rows))
@@ -29,17 +32,38 @@ class SessionsPanel(QWidget):
         view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._nothing = label("", "dim", wrap=True)
         self._nothing.hide()
-        self.setLayout(column(column(search, self._nothing, margin=8), (view, 1), spacing=0))
-
-        search.textChanged.connect(lambda text: self.rows.set_filter(Filter(text)))
-        search.returnPressed.connect(lambda: self._open(self.rows.index(0, 0)))
-        view.clicked.connect(self._open)
-        view.activated.connect(self._open)
+        head = column(self.search, self._nothing, margin=margin)
+        self.setLayout(column(head, (view, 1), spacing=8 - margin))
+        self.search.textChanged.connect(lambda text: self.rows.set_filter(Filter(text)))
         self.rows.loaded.connect(self._say_if_empty)
+        LogWatcher(self, workspace, self.rows.refresh)
+
+    @property
+    def current(self) -> Summary | None:
+        index = self.view.currentIndex()
+        return self.rows.rows[index.row()] if index.isValid() else None
+
+    def set_current(self, session_id: int | None) -> None:
+        at = self.rows.row_of(session_id) if session_id else None
+        self.view.setCurrentIndex(QModelIndex() if at is None else self.rows.index(at, 0))
+
+    def _say_if_empty(self) -> None:
+        self._nothing.setVisible(not self.rows.rows)
+        self._nothing.setText(
+            "No session mentions that." if self.rows.where.search else "No sessions yet."
+        )
+
+
+class SessionsPanel(SessionList):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window.workspace, margin=8)
+        self._window = window
+        self._marked: int | None = None
+        self.search.returnPressed.connect(lambda: self._open(self.rows.index(0, 0)))
+        self.view.clicked.connect(self._open)
+        self.view.activated.connect(self._open)
         self.rows.loaded.connect(self._mark_open_session)
         window.workspace.opened.connect(self._mark_open_session)
-        self._marked: int | None = None
-        LogWatcher(self, window.workspace, self.rows.refresh)
 
     def _open(self, index: QModelIndex) -> None:
         if not index.isValid():
@@ -50,20 +74,13 @@ class SessionsPanel(QWidget):
         else:
             self._window.search_page.setFocus()
 
-    def _say_if_empty(self) -> None:
-        self._nothing.setVisible(not self.rows.rows)
-        self._nothing.setText(
-            "No session mentions that." if self.rows.where.search else "No sessions yet."
-        )
-
     def _mark_open_session(self) -> None:
         record = self._window.workspace.record
-        at = self.rows.row_of(record.id) if record else None
-        marked = record.id if record and at is not None else None
+        marked = record.id if record and self.rows.row_of(record.id) is not None else None
         # Marking it again on each refresh would pull the list back while it is scrolled.
         if marked != self._marked:
             self._marked = marked
-            self._list.setCurrentIndex(QModelIndex() if at is None else self.rows.index(at, 0))
+            self.set_current(marked)
 
 
 class _TwoLines(QStyledItemDelegate):
@@ -88,7 +105,7 @@ class _TwoLines(QStyledItemDelegate):
         icon(*words.mark(summary)).paint(
             painter, QRect(area.left() + 7, line.center().y() - 7, 16, 16)
         )
-        details = f"{words.result(summary)} · {words.when(summary.created_at)}"
+        details = f"{summary.id} · {words.result(summary)} · {words.when(summary.created_at)}"
         small = painter.font()
         small.setPointSizeF(small.pointSizeF() * 0.9)
         for text, colour in ((summary.title, colours.text), (details, colours.dim_text)):

@@ -25,7 +25,7 @@ from tot_gui.ui.widgets import plain_tip
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _TOP = QModelIndex()
-_PAGE = 100
+_PAGE, _EVERYTHING = 100, 2**62
 
 
 class Column(NamedTuple):
@@ -67,6 +67,11 @@ class SessionRows(QAbstractTableModel):
     def refresh(self) -> None:
         fetch = partial(self._log.sessions, self.where, self._limit, self._order)
         self._fetching.start(lambda _: fetch(), self._take)
+
+    def fetch_all(self, then: Callable[[], object]) -> None:
+        self._limit = _EVERYTHING
+        self.loaded.connect(lambda: then(), Qt.ConnectionType.SingleShotConnection)
+        self.refresh()
 
     def row_of(self, session_id: int) -> int | None:
         return next((at for at, each in enumerate(self.rows) if each.id == session_id), None)

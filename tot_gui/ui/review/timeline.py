@@ -27,7 +27,7 @@ class Timeline(QWidget):
         self._go_on = button("Go on from here", self.go_on, "link")
         self._past = QFrame()
         self._past.setProperty("tone", "accent")
-        fork = button("Fork from here…", lambda: window.commands["fork"].trigger(), "link")
+        fork = button("Fork from here…", lambda: window.commands["session.fork"].trigger(), "link")
         now = button("Back to now", self.back_to_now, "link")
         offers = row((self._caption, 1), self._go_on, fork, now, spacing=2)
         offers.setContentsMargins(12, 3, 8, 3)

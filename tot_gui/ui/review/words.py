@@ -13,7 +13,9 @@ DIAGNOSES = {
     "lost_final_pick": "Lost the last pick",
 }
 
-_STATUS_MARKS = {
+# An icon's name and colour, by diagnosis or status.
+MARKS = dict.fromkeys(DIAGNOSES, ("close-circle-outline", "danger")) | {
+    "solved": ("check-circle", "good"),
     "open": ("play-circle-outline", "accent"),
     "finished": ("flag-checkered", "dim_text"),
     "stuck": ("alert-circle-outline", "warning"),
@@ -22,12 +24,8 @@ _STATUS_MARKS = {
 
 
 def mark(summary: Summary) -> tuple[str, str]:
-    """An icon's name and colour. Right or wrong, where that is known, says more than finished."""
-    if summary.diagnosis == "solved":
-        return "check-circle", "good"
-    if summary.diagnosis:
-        return "close-circle-outline", "danger"
-    return _STATUS_MARKS[summary.status]
+    """Right or wrong, where that is known, says more than finished."""
+    return MARKS[summary.diagnosis or summary.status]
 
 
 def result(summary: Summary) -> str:

@@ -1,0 +1,191 @@
+"""The table of sessions, with a preview of the selected one and what can be done to them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import (
+    QDialog,
+    QHeaderView,
+    QMenu,
+    QSplitter,
+    QStackedWidget,
+    QTableView,
+    QToolButton,
+    QWidget,
+)
+
+from tot_gui.log.queries import Filter
+from tot_gui.log.summaries import Summary
+from tot_gui.thoughts.record import SessionRecord
+from tot_gui.thoughts.text import counted
+from tot_gui.ui.review.choosing import CompareDialog
+from tot_gui.ui.review.forking import ForkDialog
+from tot_gui.ui.review.links import show_comparison
+from tot_gui.ui.review.noting import DeleteDialog, OutcomeDialog, RenameDialog, TagDialog
+from tot_gui.ui.review.preview import Preview
+from tot_gui.ui.review.session_rows import COLUMNS, SessionRows
+from tot_gui.ui.review.watching import LogWatcher
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.theme import icon
+from tot_gui.ui.widgets import button, column, empty_state, holder, label, named, plain_tip, row
+
+_MOST_SELECTED = {"Open": 1, "Compare…": 2, "Fork…": 1, "Outcome…": 1}
+
+
+class Browser(QStackedWidget):
+    def __init__(self, window: Window, clear_filters: Callable[[], object]) -> None:
+        super().__init__()
+        self._window = window
+        self.rows = SessionRows(self, window.workspace)
+        self.table = _table(self.rows)
+        self.preview = Preview(window)
+        self._selection_note = label("", "dim")
+        tools = [
+            self._tool("Open", "arrow-right-circle-outline", self._open, "Return", "Enter"),
+            self._tool("Compare…", "compare-horizontal", self._compare, "C"),
+            self._tool("Fork…", "source-fork", partial(self._ask, ForkDialog)),
+            self._tool("Outcome…", "school-outline", partial(self._ask, OutcomeDialog), "O"),
+            self._tool("Rename and tag…", "tag-outline", self._rename, "F2"),
+            self._tool("Delete…", "trash-can-outline", self._delete, "Delete"),
+        ]
+        bar = row(*tools, None, self._selection_note, spacing=2)
+        bar.setContentsMargins(10, 4, 16, 4)
+        self._split = QSplitter(Qt.Orientation.Vertical)
+        self._split.setChildrenCollapsible(False)
+        self._split.addWidget(self.table)
+        self._split.addWidget(holder(column(bar, (self.preview, 1), spacing=0)))
+        self._split.setSizes([4500, 5500])
+        self._no_match = empty_state(
+            "text-search",
+            "No session matches",
+            "Try fewer words, or other filters.",
+            button("Show all sessions", clear_filters),
+        )
+        self._no_sessions = empty_state(
+            "history",
+            "The log is empty",
+            "Every search that you start or import is kept here.",
+            button("New…", window.commands["file.new"].trigger, "primary"),
+        )
+        for view in (self._split, self._no_match, self._no_sessions):
+            self.addWidget(view)
+        self.setFocusProxy(self.table)
+
+        self.table.doubleClicked.connect(self._open)
+        self.table.customContextMenuRequested.connect(self._show_menu)
+        self.table.selectionModel().selectionChanged.connect(self._follow_selection)
+        self.rows.loaded.connect(self._take_rows)
+        LogWatcher(self, window.workspace, self.rows.refresh)
+
+    @property
+    def selected(self) -> list[Summary]:
+        spans = self.table.selectionModel().selection()
+        places = {at for span in spans for at in range(span.top(), span.bottom() + 1)}
+        return [self.rows.rows[at] for at in sorted(places) if at >= 0]
+
+    def set_filter(self, where: Filter) -> None:
+        self.table.scrollToTop()
+        self.rows.set_filter(where)
+
+    def _tool(self, title: str, icon_name: str, run: Callable[[], object], *keys: str) -> QWidget:
+        action = QAction(icon(icon_name), title, self.table)
+        action.setShortcuts([QKeySequence(each) for each in keys])
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.setToolTip(plain_tip(title.rstrip("…") + (f" ({keys[0]})" if keys else "")))
+        action.setIconText(title)
+        action.triggered.connect(lambda: run())
+        self.table.addAction(action)
+        tool = QToolButton()
+        tool.setDefaultAction(action)
+        tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        return tool
+
+    def _take_rows(self) -> None:
+        rows = self.rows
+        nothing = self._no_sessions if rows.where == Filter() else self._no_match
+        self.setCurrentWidget(self._split if rows.rows else nothing)
+        if rows.rows and not self.selected:
+            record = self._window.workspace.record
+            self.table.selectRow((record and rows.row_of(record.id)) or 0)
+        self._follow_selection()
+
+    def _follow_selection(self) -> None:
+        selected = self.selected
+        for action in self.table.actions():
+            action.setEnabled(0 < len(selected) <= _MOST_SELECTED.get(action.text(), len(selected)))
+        is_several = len(selected) > 1
+        self._selection_note.setText(
+            f"{counted(len(selected), 'session')} selected" if is_several else ""
+        )
+        current = self.table.currentIndex()
+        shown = self.rows.rows[current.row()] if is_several and current.isValid() else None
+        shown = shown or next(iter(selected), None)
+        self.preview.show_session(shown and shown.id, self.rows.where.search)
+
+    def _show_menu(self, at: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addActions(self.table.actions())
+        menu.popup(self.table.viewport().mapToGlobal(at))
+
+    def _open(self) -> None:
+        for session in self.selected[:1]:
+            self._window.open_session(session.id, self.preview.thought_to_open(session.id))
+
+    def _ask(self, dialog: Callable[[Window, SessionRecord], QDialog]) -> None:
+        window, session_id = self._window, self.selected[0].id
+        window.jobs.start(
+            lambda _: window.workspace.log.load(session_id),
+            lambda record: dialog(window, record).open(),
+        )
+
+    def _compare(self) -> None:
+        if len(selected := self.selected) == 2:
+            show_comparison(self._window, *sorted(each.id for each in selected))
+        else:
+            self._ask(CompareDialog)
+
+    def _rename(self) -> None:
+        if len(selected := self.selected) > 1:
+            TagDialog(self._window, selected).open()
+        else:
+            self._ask(RenameDialog)
+
+    def _delete(self) -> None:
+        DeleteDialog(self._window, self.selected).open()
+
+
+class _Table(QTableView):
+    def __init__(self, rows: SessionRows) -> None:
+        super().__init__()
+        self._rows = rows
+        self.setModel(rows)
+
+    def selectAll(self) -> None:
+        """All that match, and not only the pages fetched so far."""
+        self._rows.fetch_all(super().selectAll)
+
+
+def _table(rows: SessionRows) -> QTableView:
+    table = named(_Table(rows), "Sessions in the log")
+    table.setProperty("role", "bare")
+    table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+    table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    table.setShowGrid(False)
+    table.setWordWrap(False)
+    table.setTabKeyNavigation(False)
+    table.verticalHeader().hide()
+    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 12)
+    header = table.horizontalHeader()
+    header.setHighlightSections(False)
+    header.setMinimumSectionSize(50)
+    for at, each in enumerate(COLUMNS):
+        if each.width:
+            header.resizeSection(at, each.width)
+        else:
+            header.setSectionResizeMode(at, QHeaderView.ResizeMode.Stretch)
+    header.setSortIndicator(len(COLUMNS) - 1, Qt.SortOrder.DescendingOrder)
+    table.setSortingEnabled(True)
+    return table

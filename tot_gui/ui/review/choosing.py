@@ -1,0 +1,40 @@
+"""Picking the session to compare one with."""
+
+from tot_gui.errors import InputError
+from tot_gui.session.fork import forked_from
+from tot_gui.thoughts.record import SessionRecord
+from tot_gui.thoughts.text import shorten
+from tot_gui.ui.review.links import show_comparison
+from tot_gui.ui.review.panel import SessionList
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.widgets import Dialog, label
+
+
+class CompareDialog(Dialog):
+    def __init__(self, window: Window, record: SessionRecord) -> None:
+        super().__init__(window, "Compare", "Compare")
+        self._window, self._record = window, record
+        self._list = SessionList(window.workspace, margin=0)
+        self._list.rows.loaded.connect(self._suggest)
+        self._list.view.doubleClicked.connect(self.ok.click)
+        heading = f"Compare “{shorten(record.title, 60)}” with"
+        self.body.addWidget(label(heading, "heading", wrap=True))
+        self.body.addWidget(self._list, 1)
+        self.resize(460, 500)
+
+    def submit(self) -> None:
+        other = self._list.current
+        if other is None or other.id == self._record.id:
+            raise InputError("Choose another session from the list.")
+        self.accept()
+        show_comparison(self._window, *sorted((other.id, self._record.id)))
+
+    def _suggest(self) -> None:
+        """Its original if it is a fork, or else the newest on the same problem."""
+        record, original = self._record, forked_from(self._record)
+        others = [each for each in self._list.rows.rows if each.id != record.id]
+        if others and self._list.current is None:
+            best = max(
+                others, key=lambda each: (each.id == original, each.problem == record.problem)
+            )
+            self._list.set_current(best.id)

@@ -1,0 +1,172 @@
+"""The metrics of the filtered sessions: each as one figure, and plotted from oldest to newest."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QStackedWidget
+
+from tot_gui.log.metrics import Metrics, Period, measure
+from tot_gui.log.queries import Filter
+from tot_gui.thoughts.text import counted
+from tot_gui.ui.review import words
+from tot_gui.ui.review.trend import Trend
+from tot_gui.ui.review.watching import LogWatcher
+from tot_gui.ui.shell.jobs import Latest
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.theme import icon
+from tot_gui.ui.widgets import (
+    ElidedLabel,
+    button,
+    clear,
+    column,
+    empty_state,
+    holder,
+    label,
+    named,
+    row,
+    scrolling,
+)
+
+_COLUMNS = 3
+_REFRESH_MS = 3000
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{round(value, 1 if value >= 1 else 3):g}"
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in (("d", 86_400), ("h", 3600), ("min", 60), ("s", 1)):
+        if seconds >= length:
+            return f"{_number(seconds / length)} {unit}"
+    return f"{seconds * 1000:.0f} ms" if seconds else "0 s"
+
+
+class _Metric(NamedTuple):
+    title: str
+    meaning: str
+    text: Callable[[float], str] = _number
+    missing: str = "Nothing to measure yet"
+
+
+_METRICS = {
+    "thoughts": _Metric("Thoughts per problem", "The mean, pruned thoughts included."),
+    "depth": _Metric("Mean depth", "The deepest level that each session reached."),
+    "backtracks": _Metric("Backtracks per step", "Dead ends, over steps that made thoughts."),
+    "worked": _Metric(
+        "Outcomes that worked",
+        "Of the sessions with a recorded outcome. Partly does not count.",
+        "{:.0%}".format,
+        "Select a session and press Outcome to record one",
+    ),
+    "seconds": _Metric(
+        "Time to decision",
+        "The median, from the start to the last step of a finished session.",
+        _duration,
+        "No session has finished yet",
+    ),
+    "diversity": _Metric(
+        "Diversity of siblings",
+        "The share of letter triples that two siblings do not have in common, from 0 to 1. "
+        "With many sessions it is measured on an even sample.",
+        "{:.2f}".format,
+    ),
+    "calls": _Metric("Calls per session", "Requests put to a model, without cache hits."),
+    "tokens": _Metric("Tokens per session", "Prompts and replies together."),
+    "failed": _Metric("Failed calls per session", "Every attempt that failed."),
+}
+
+
+class Dashboard(QStackedWidget):
+    chosen = Signal(str, str)  # a field of the filter and a value, to list those sessions
+
+    def __init__(self, window: Window) -> None:
+        super().__init__()
+        self._log = window.workspace.log
+        self._where = Filter()
+        self._measured: Metrics | None = None
+        self._measuring = Latest(window.jobs, self)
+        self._results = row(spacing=10)
+        self._span = ElidedLabel(role="dim")
+        self.tiles: dict[str, _Tile] = {}
+        self._grid = QGridLayout()
+        self._grid.setSpacing(10)
+        board = column(row(self._results, None, self._span), (self._grid, 1))
+        board.setContentsMargins(16, 0, 16, 14)
+        advice = "The dashboard measures the sessions that pass the filters above."
+        self.addWidget(scrolling(holder(board)))
+        self.addWidget(empty_state("chart-bar", "No sessions to measure", advice))
+        LogWatcher(self, window.workspace, self._measure, _REFRESH_MS)
+
+    def set_filter(self, where: Filter) -> None:
+        self._where = where
+        if self.isVisible():
+            self._measure()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        for at, (name, metric) in enumerate(() if self.tiles else _METRICS.items()):
+            self.tiles[name] = _Tile(name, metric)
+            self._grid.addWidget(self.tiles[name], *divmod(at, _COLUMNS))
+            self._grid.setColumnStretch(at % _COLUMNS, 1)
+            self._grid.setRowStretch(at // _COLUMNS, 1)
+        self._measure()
+
+    def _measure(self) -> None:
+        self._measuring.start(partial(measure, self._log, self._where), self._take)
+
+    def _take(self, metrics: Metrics | None) -> None:
+        self.setCurrentIndex(0 if metrics else 1)
+        if metrics is None or metrics == self._measured:
+            return
+        self._measured = metrics
+        clear(self._results)
+        for field, titles in (("diagnosis", words.DIAGNOSES), ("status", words.STATUSES)):
+            for value, title in titles.items():
+                if count := metrics.results[value]:
+                    choose = partial(self.chosen.emit, field, value)
+                    link = button(f"{title} {count:,}", choose, "link")
+                    link.setIcon(icon(*words.MARKS[value]))
+                    self._results.addWidget(link)
+        size = metrics.whole.sessions / len(metrics.periods)
+        each = "one session" if size == 1 else f"about {counted(round(size), 'session')}"
+        self._span.setText(f"Oldest to newest, {each} a bar")
+        for tile in self.tiles.values():
+            tile.show_metrics(metrics)
+
+
+class _Tile(QFrame):
+    def __init__(self, name: str, metric: _Metric) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        named(self, metric.title, metric.meaning)
+        self._name, self._metric = name, metric
+        self.figure = label("", "figure")
+        self._note = ElidedLabel(role="small")
+        self.trend = Trend(metric.text)
+        head = row((ElidedLabel(metric.title, "heading"), 1), self.figure)
+        layout = column(head, self._note, (self.trend, 1), spacing=0)
+        layout.setContentsMargins(12, 6, 12, 4)
+        self.setLayout(layout)
+
+    def show_metrics(self, metrics: Metrics) -> None:
+        whole, metric = metrics.whole.figures[self._name], self._metric
+        self.figure.setText("–" if whole is None else metric.text(whole))
+        note = metric.meaning.partition(". ")[0].rstrip(".")
+        if self._name == "worked":
+            note = f"Of {counted(metrics.outcomes_recorded, 'recorded outcome')}"
+        self._note.setText(metric.missing if whole is None else note)
+        self.setAccessibleDescription(self.figure.text())
+        self.trend.show_bars(
+            [each.figures[self._name] for each in metrics.periods],
+            [words.when(each.start) for each in metrics.periods],
+            [self._tip(each) for each in metrics.periods],
+            whole,
+        )
+
+    def _tip(self, period: Period) -> str:
+        value = period.figures[self._name]
+        figure = "Nothing to measure" if value is None else self._metric.text(value)
+        return f"{figure}\n{counted(period.sessions, 'session')} from {words.when(period.start)}"

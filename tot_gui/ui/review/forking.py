@@ -1,0 +1,167 @@
+"""A new session from some moment of another, perhaps with other weights, model or prompts."""
+
+from PySide6.QtWidgets import (
+    QDoubleSpinBox,
+    QFormLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QTabWidget,
+    QWidget,
+)
+
+from tot_gui.session.fork import fork
+from tot_gui.session.session import Session
+from tot_gui.tasks.catalogue import check_prompts
+from tot_gui.tasks.prompts import decode_prompts
+from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.record import SessionRecord
+from tot_gui.thoughts.rubric import Rubric
+from tot_gui.thoughts.settings import LOCAL, SIMULATOR, Settings
+from tot_gui.thoughts.template import PROMPTS, prompt_inputs
+from tot_gui.thoughts.text import shorten
+from tot_gui.ui.models.picker import ModelPicker
+from tot_gui.ui.review.links import show_comparison
+from tot_gui.ui.shell.window import SEARCH, Window
+from tot_gui.ui.steering.settings_dialog import keep_box
+from tot_gui.ui.widgets import Dialog, choice, column, holder, label, named, scrolling
+
+
+class ForkDialog(Dialog):
+    def __init__(self, window: Window, record: SessionRecord, seq: int | None = None) -> None:
+        super().__init__(window, "Fork", "Fork")
+        self._window, self._record = window, record
+        self._seq = seq or record.history.head
+        self._settings = settings = _settings_at(record, self._seq)
+        self._title = named(QLineEdit(f"{record.title.removesuffix(' (fork)')} (fork)"), "Name")
+        self._keep = keep_box(settings.keep)
+        self._weights = _Weights(settings.rubric)
+        self._model = ModelPicker(window, _offline_providers(settings))
+        self._model.set_choice(settings.proposer)
+        digest = settings.inputs.get(PROMPTS)
+        self._prompts = _Prompts(decode_prompts(record.inputs[digest]) if digest else {})
+
+        form = QFormLayout()
+        form.setContentsMargins(0, 12, 4, 0)
+        form.addRow("Name", self._title)
+        form.addRow("Model", self._model)
+        form.setRowVisible(self._model, bool(settings.proposer.provider))
+        form.addRow("Keep", self._keep)
+        for box in self._weights.boxes.values():
+            form.addRow(label(shorten(box.accessibleName(), 32)), box)
+        tabs = named(QTabWidget(), "What to change")
+        tabs.setTabBarAutoHide(True)
+        tabs.addTab(scrolling(holder(form)), "Settings")
+        tabs.addTab(self._prompts, "Prompts")
+        if not digest:
+            tabs.removeTab(1)
+        moment = shorten(record.history[self._seq].summary, 80)
+        advice = (
+            "The original stays as it is. New weights decide the cuts again at once, with no "
+            "calls. A new model or prompt applies from the next step."
+        )
+        self.body.addWidget(label(f"From event {self._seq:,}: {moment}", "heading", wrap=True))
+        self.body.addWidget(label(advice, "dim", wrap=True))
+        self.body.addWidget(tabs, 1)
+        self._title.setFocus()
+        self._title.selectAll()
+        self.resize(560, 520)
+
+    def submit(self) -> None:
+        window, record, seq, before = self._window, self._record, self._seq, self._settings
+        settings = before.changed(
+            rubric=self._weights.rubric(),
+            keep=self._keep.value() or None,
+            proposer=self._model.choice() if before.proposer.provider else before.proposer,
+        )
+        title, inputs = self._title.text().strip(), {}
+        if self._prompts.is_changed:
+            if settings.task == "problem":
+                check_prompts(self._prompts.texts)
+            inputs = prompt_inputs(self._prompts.texts)
+        log = window.workspace.log
+
+        def make(_: Control) -> Session:
+            with log.transaction():  # refused settings leave no fork behind
+                session = fork(log, record, seq)
+                session.annotate(title=title)
+                if inputs or settings != before:
+                    session.configure(settings, inputs)
+            return session
+
+        done, failed = self.outcomes()
+
+        def arrive() -> None:
+            done(None)
+            window.show_page(SEARCH)
+            if made := window.workspace.record:
+                window.banner.say(
+                    f"This is session {made.id}, forked from session {record.id}.",
+                    offers={"Compare them": lambda: show_comparison(window, record.id, made.id)},
+                )
+
+        window.workspace.switch(make, arrive, failed)
+
+
+class _Weights:
+    def __init__(self, rubric: Rubric) -> None:
+        self._rubric = rubric
+        self.boxes: dict[str, QDoubleSpinBox] = {}
+        for name, share in rubric.shares.items():
+            box = self.boxes[name] = named(QDoubleSpinBox(), f"Weight of {name}")
+            box.setRange(0, 100)
+            box.setDecimals(1)
+            box.setValue(100 * share)
+        self._shown = self._values()
+
+    def rubric(self) -> Rubric:
+        """A weight that was not touched keeps the digits that its box does not show."""
+        whole = sum(criterion.weight for criterion in self._rubric.criteria)
+        return self._rubric.with_weights(
+            {
+                name: value / 100 * whole
+                for name, value in self._values().items()
+                if value != self._shown[name]
+            }
+        )
+
+    def _values(self) -> dict[str, float]:
+        return {name: box.value() for name, box in self.boxes.items()}
+
+
+class _Prompts(QWidget):
+    def __init__(self, prompts: dict[str, str]) -> None:
+        super().__init__()
+        self._original, self.texts = prompts, dict(prompts)
+        self._which = choice("Prompt", {name: name for name in prompts})
+        self._editor = named(QPlainTextEdit(), "Prompt text")
+        self._editor.setTabChangesFocus(True)
+        layout = column(self._which, (self._editor, 1))
+        layout.setContentsMargins(0, 12, 0, 0)
+        self.setLayout(layout)
+        self._show()
+        self._which.currentIndexChanged.connect(self._show)
+        self._editor.textChanged.connect(self._keep)
+
+    @property
+    def is_changed(self) -> bool:
+        return self.texts != self._original
+
+    def _show(self) -> None:
+        self._editor.blockSignals(True)
+        self._editor.setPlainText(self.texts.get(self._which.currentData(), ""))
+        self._editor.blockSignals(False)
+
+    def _keep(self) -> None:
+        self.texts[self._which.currentData()] = self._editor.toPlainText()
+
+
+def _settings_at(record: SessionRecord, seq: int) -> Settings:
+    """Without folding the thoughts, which may be many."""
+    changes = (event.settings for event in reversed(record.history.line_to(seq)))
+    return next(filter(None, changes), Settings())
+
+
+def _offline_providers(settings: Settings) -> list[str]:
+    if settings.task == "ticket":
+        return [LOCAL]
+    return [SIMULATOR] if settings.is_simulated else []
