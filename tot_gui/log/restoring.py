@@ -35,7 +35,7 @@ def restore(file: LogFile, backup: Path) -> Path:
 
 
 def set_aside(path: Path, backup: Path | None = None) -> Path:
-    """Rename a log that cannot be opened, perhaps put a backup in its place, and return its name."""
+    """Rename a log that cannot be opened and return its new name. A backup may take its place."""
     staged, kept = beside(path, "restoring"), beside(path, "damaged")
     if backup:
         _copy_checked(backup, staged)

@@ -6,15 +6,14 @@ import sys
 from pathlib import Path
 
 import click
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from tot_gui import __version__
-from tot_gui.errors import LogError
-from tot_gui.log.store import Log
 from tot_gui.paths import default_log, resource
 from tot_gui.ui.features import build_window
+from tot_gui.ui.review.rescue import open_log
 from tot_gui.ui.starting.first_session import show_first_session
 from tot_gui.ui.starting.opening import open_file
 
@@ -38,7 +37,7 @@ def main(file: Path | None, session: int | None, log_path: Path | None) -> None:
     collector.timeout.connect(collect_garbage)
     collector.start()
 
-    with _open_log(log_path or default_log()) as log:
+    with open_log(log_path or default_log()) as log:
         window = build_window(log)
         sys.excepthook = lambda _kind, error, _trace: window.report(error)
         show_first_session(window, session)
@@ -54,29 +53,3 @@ def collect_garbage() -> None:
     due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
     if due[0]:
         gc.collect(2 if due[2] else 1 if due[1] else 0)
-
-
-def _open_log(path: Path) -> Log:
-    """Ask for another log until one opens. The one that failed is left as it is."""
-    while True:
-        try:
-            return Log(path)
-        except LogError as error:
-            click.echo(f"Error: {error}", err=True)
-            box = QMessageBox(QMessageBox.Icon.Critical, "tot-gui", "")
-            box.setTextFormat(Qt.TextFormat.PlainText)
-            box.setText(str(error))
-            another = box.addButton("Use another log…", QMessageBox.ButtonRole.AcceptRole)
-            box.addButton("Quit", QMessageBox.ButtonRole.RejectRole)
-            box.exec()
-            chosen = box.clickedButton() is another and _choose_log()
-            if not chosen:
-                sys.exit(error.exit_status)
-            path = Path(chosen)
-
-
-def _choose_log() -> str:
-    keep_existing = QFileDialog.Option.DontConfirmOverwrite
-    return QFileDialog.getSaveFileName(
-        None, "Choose or create a log", str(Path.home() / "tot-log.db"), options=keep_existing
-    )[0]

@@ -54,7 +54,9 @@ class Browser(QStackedWidget):
         bar.setContentsMargins(10, 4, 16, 4)
         self._split = QSplitter(Qt.Orientation.Vertical)
         self._split.setChildrenCollapsible(False)
-        self._split.addWidget(self.table)
+        listing = column(self.table)
+        listing.setContentsMargins(10, 0, 4, 0)
+        self._split.addWidget(holder(listing))
         self._split.addWidget(holder(column(bar, (self.preview, 1), spacing=0)))
         self._split.setSizes([4500, 5500])
         self._no_match = empty_state(
@@ -186,6 +188,8 @@ def _table(rows: SessionRows) -> QTableView:
             header.resizeSection(at, each.width)
         else:
             header.setSectionResizeMode(at, QHeaderView.ResizeMode.Stretch)
-    header.setSortIndicator(len(COLUMNS) - 1, Qt.SortOrder.DescendingOrder)
+    header.setSortIndicator(
+        [each.field for each in COLUMNS].index("id"), Qt.SortOrder.DescendingOrder
+    )
     table.setSortingEnabled(True)
     return table

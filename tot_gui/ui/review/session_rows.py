@@ -31,21 +31,22 @@ _PAGE, _EVERYTHING = 100, 2**62
 class Column(NamedTuple):
     title: str
     field: str  # to sort by
-    width: int
+    width: int  # 0 shares what room is left
     text: Callable[[Summary], str]
     is_number: bool = False
 
 
 COLUMNS = (
     Column("Session", "title", 0, lambda each: shorten(each.title, 200)),
+    Column("Answer", "answer", 0, lambda each: shorten(each.answer or "", 200)),
     Column("Result", "status", 140, words.result),
-    Column("Thoughts", "thoughts", 86, lambda each: f"{each.thoughts:,}", is_number=True),
-    Column("Tokens", "tokens", 76, lambda each: f"{each.tokens:,}", is_number=True),
     Column("Task", "task", 84, lambda each: each.task),
     Column("Model", "model", 96, lambda each: each.model),
     Column("Outcome", "outcome", 104, lambda each: words.OUTCOMES.get(each.outcome, "")),
     Column("Tags", "tags", 90, lambda each: shorten(", ".join(each.tags), 100)),
     Column("Started", "id", 104, lambda each: words.when(each.created_at)),
+    Column("Thoughts", "thoughts", 86, lambda each: f"{each.thoughts:,}", is_number=True),
+    Column("Tokens", "tokens", 76, lambda each: f"{each.tokens:,}", is_number=True),
 )
 
 
