@@ -10,6 +10,7 @@ from tot_gui.errors import InputError, LogError, StoppedError
 from tot_gui.session.session import Session
 from tot_gui.tasks.demo.task import demo_problem
 from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.draft import fold
 from tot_gui.thoughts.plan import Move
 from tot_gui.thoughts.thought import Thought
 
@@ -67,6 +68,11 @@ def test_the_reloaded_session_equals_the_live_one_after_any_commands(log, sequen
         assert reloaded.graph == live.graph
         for field in ("annotations", "calls", "usage", "status", "answer", "diagnosis"):
             assert getattr(reloaded, field) == getattr(live.record, field)
+    history = live.record.history
+    for _, place, _, _ in sequence:
+        seq = 1 + place % len(history.events)
+        scrubbed, folded = history.graph_at(seq), fold(history.line_to(seq))
+        assert (scrubbed, scrubbed.labels()) == (folded, folded.labels())
     live.close()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tot_gui.thoughts.columns import FINAL, SAMPLED, VERIFIED
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.plan import Move, Plan, Strategy
 from tot_gui.thoughts.text import shorten
@@ -16,6 +17,14 @@ def is_pending(graph: ThoughtGraph, thought: Thought) -> bool:
         and thought.level < graph.settings.depth
         and graph.is_live(thought)
     )
+
+
+def _pending(graph: ThoughtGraph) -> list[Thought]:
+    if not graph.is_large:
+        return [thought for thought in graph if is_pending(graph, thought)]
+    columns = graph.columns
+    is_done = columns.having(SAMPLED | FINAL | VERIFIED) | (columns.level >= graph.settings.depth)
+    return columns.at(columns.is_live & ~is_done)
 
 
 def expansion(graph: ThoughtGraph, strategy: Strategy, parents: Sequence[Thought]) -> list[Move]:
@@ -38,11 +47,14 @@ def _opened_by_user(graph: ThoughtGraph) -> Thought | None:
 class Beam(Strategy):
     title = "Beam"
 
+    def can_go_on(self, graph: ThoughtGraph) -> bool:
+        solved = any(each.verified and graph.is_live(each) for each in graph.contenders())
+        return bool(_opened_by_user(graph) or (not solved and _pending(graph)))
+
     def plan(self, graph: ThoughtGraph) -> Plan | None:
-        pending = [thought for thought in graph if is_pending(graph, thought)]
-        solved = any(thought.verified and graph.is_live(thought) for thought in graph)
-        if not pending or (solved and not _opened_by_user(graph)):
+        if not self.can_go_on(graph):
             return None
+        pending = _pending(graph)
         # The shallowest first, so that a revived thought catches up a level at a time.
         level = min(thought.level for thought in pending)
         parents = sorted((each for each in pending if each.level == level), key=lambda t: t.rank)
@@ -65,7 +77,7 @@ class BestFirst(Strategy):
     def plan(self, graph: ThoughtGraph) -> Plan | None:
         if opened := _opened_by_user(graph):
             return self._expand(graph, opened)
-        pending = [thought for thought in graph if is_pending(graph, thought)]
+        pending = _pending(graph)
         best = graph.best(pending)
         if best is None:
             return None

@@ -1,17 +1,30 @@
 """The one way a graph changes: work on a draft, then take its event."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from tot_gui.errors import InputError
-from tot_gui.thoughts.events import Event
+from tot_gui.thoughts.columns import LARGE
+from tot_gui.thoughts.events import Cursor, Event
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.limits import MAX_THOUGHTS, check_limit
+from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.text import storable
 from tot_gui.thoughts.thought import ROOT, Thought
+
+
+class Reversal(Struct, frozen=True):
+    """What an event replaced, so that a move back need not fold from the start."""
+
+    size: int
+    thoughts: Sequence[Thought]
+    settings: Settings
+    cursor: Cursor
 
 
 class Draft(ThoughtGraph):
@@ -25,6 +38,8 @@ class Draft(ThoughtGraph):
         self._positions = base._positions.copy()
         self._children = base._children.copy()
         self._muted = base._muted.copy()
+        self._labels = base._labels.copy()
+        self._columns, self._has_own_columns = base._columns, base._has_own_columns
         self._touched: set[int] = set()
 
     def add(self, thought: Thought, **fields: Any) -> Thought:
@@ -47,16 +62,21 @@ class Draft(ThoughtGraph):
 
     def put(self, thought: Thought) -> None:
         """Replace a thought with its new version."""
-        position = self._positions.get(thought.id)
-        if position is None or self._thoughts[position].parents != thought.parents:
-            raise InputError(f"A change to thought “{thought.id}” does not match any thought.")
-        was_dismissed = self._thoughts[position].dismissed
-        self._thoughts[position] = thought
-        self._touched.add(position)
-        if thought.dismissed != was_dismissed and thought.id not in self._muted:
-            for descendant in self.descendants(thought):
-                self._muted.discard(descendant.id)
-                self._mute_if_due(descendant)
+        self.put_all((thought,))
+
+    def put_all(self, thoughts: Iterable[Thought]) -> None:
+        flipped = []
+        for thought in thoughts:
+            position = self._positions.get(thought.id)
+            if position is None or self._thoughts[position].parents != thought.parents:
+                raise InputError(f"A change to thought “{thought.id}” does not match any thought.")
+            before, self._thoughts[position] = self._thoughts[position], thought
+            self._touched.add(position)
+            self._has_own_columns = False
+            if thought.id in self._children and thought.dismissed != before.dismissed:
+                flipped.append(thought)
+        if flipped:
+            self._mute_below(flipped)
 
     def move_cursor(self, **fields: Any) -> None:
         self.cursor = replace(self.cursor, **fields)
@@ -64,9 +84,22 @@ class Draft(ThoughtGraph):
     def apply(self, event: Event) -> None:
         self.settings = event.settings or self.settings
         self.cursor = event.cursor or self.cursor
-        for thought in event.changed:
-            self.put(thought)
+        self.put_all(event.changed)
         self._append(event.added)
+
+    def revert(self, reversal: Reversal) -> None:
+        self.settings, self.cursor = reversal.settings, reversal.cursor
+        removed = self._thoughts[reversal.size :]
+        del self._thoughts[reversal.size :]
+        self._has_own_columns = False
+        for thought in removed:
+            del self._positions[thought.id]
+            self._labels.pop(thought.id, None)
+            self._muted.discard(thought.id)
+        for parent in {parent for thought in removed for parent in thought.parents}:
+            if left := tuple(filter(self._positions.__contains__, self._children.pop(parent))):
+                self._children[parent] = left
+        self.put_all(reversal.thoughts)
 
     def added(self) -> list[Thought]:
         return self._thoughts[len(self.base) :]
@@ -95,7 +128,8 @@ class Draft(ThoughtGraph):
         graph = ThoughtGraph()
         graph.settings, graph.cursor = self.settings, self.cursor
         graph._thoughts, graph._positions = self._thoughts, self._positions
-        graph._children, graph._muted = self._children, self._muted
+        graph._children, graph._muted, graph._labels = self._children, self._muted, self._labels
+        graph._columns, graph._has_own_columns = self._columns, self._has_own_columns
         return graph
 
     def _fresh_id(self) -> str:
@@ -120,15 +154,30 @@ class Draft(ThoughtGraph):
                 new_children.setdefault(parent, []).append(thought.id)
             positions[thought.id] = len(self._thoughts)
             self._thoughts.append(thought)
+            self._has_own_columns = False
             self._mute_if_due(thought)
         for parent, children in new_children.items():
             self._children[parent] = (*self._children.get(parent, ()), *children)
         check_limit("The number of thoughts", len(positions), MAX_THOUGHTS)
 
+    def _mute_below(self, thoughts: Sequence[Thought]) -> None:
+        below = list(islice(self.descendants(*thoughts), LARGE))
+        if len(below) == LARGE:
+            self._muted = {each.id for each in self.columns.at(self.columns.is_muted)}
+            return
+        for descendant in below:
+            self._muted.discard(descendant.id)
+            self._mute_if_due(descendant)
+
     def _mute_if_due(self, thought: Thought) -> None:
         for parent in thought.parents:
             if parent in self._muted or self._thoughts[self._positions[parent]].dismissed:
                 self._muted.add(thought.id)
+
+
+def reversal_of(event: Event, before: ThoughtGraph) -> Reversal:
+    replaced = [before[each.id] for each in event.changed if each.id in before]
+    return Reversal(len(before), replaced, before.settings, before.cursor)
 
 
 def fold(events: Iterable[Event], onto: ThoughtGraph | None = None) -> ThoughtGraph:

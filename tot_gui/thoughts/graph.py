@@ -4,7 +4,10 @@ import heapq
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
+import numpy as np
+
 from tot_gui.errors import InputError
+from tot_gui.thoughts.columns import ANSWER, LARGE, VERIFIED, Columns, read_columns
 from tot_gui.thoughts.events import Cursor
 from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.text import same_meaning_key
@@ -21,6 +24,9 @@ class ThoughtGraph:
         self._positions: dict[str, int] = {}
         self._children: dict[str, tuple[str, ...]] = {}
         self._muted: set[str] = set()
+        self._labels: dict[str, str] = {}  # those asked for so far
+        self._columns: Columns | None = None  # perhaps an earlier graph's
+        self._has_own_columns = False
 
     def __len__(self) -> int:
         return len(self._thoughts)
@@ -54,8 +60,16 @@ class ThoughtGraph:
         return self._thoughts[0]
 
     @property
-    def muted_ids(self) -> frozenset[str]:
-        return frozenset(self._muted)
+    def is_large(self) -> bool:
+        return len(self._thoughts) >= LARGE
+
+    @property
+    def columns(self) -> Columns:
+        names, columns = self.settings.rubric.names, self._columns
+        if not (self._has_own_columns and columns and columns.names == names):
+            columns = self._columns = read_columns(self._thoughts, names, self._positions, columns)
+            self._has_own_columns = True
+        return columns
 
     def position(self, thought_id: str) -> int:
         return self._positions[thought_id]
@@ -80,9 +94,9 @@ class ThoughtGraph:
                     waiting.append(self[parent])
         return [self._thoughts[at] for at in sorted(map(self.position, seen))]
 
-    def descendants(self, thought: Thought) -> Iterator[Thought]:
-        """Everything that the thought fed, parents first."""
-        seen = set(self._children.get(thought.id, ()))
+    def descendants(self, *thoughts: Thought) -> Iterator[Thought]:
+        """Everything that the thoughts fed, parents first."""
+        seen = {child for each in thoughts for child in self._children.get(each.id, ())}
         waiting = sorted(map(self.position, seen))
         while waiting:
             descendant = self._thoughts[heapq.heappop(waiting)]
@@ -120,6 +134,10 @@ class ThoughtGraph:
     def best(self, thoughts: Iterable[Thought]) -> Thought | None:
         """Verified first, then by score, then by the rubric's criteria in order, then oldest."""
         candidates = list(thoughts)
+        if len(candidates) >= LARGE:
+            mask = np.zeros(len(self), bool)
+            mask[[self._positions[each.id] for each in candidates]] = True
+            return self.columns.best(mask, self.settings.rubric)
         candidates = [each for each in candidates if each.verified] or candidates
         merits = [self.merit(each) for each in candidates]
         top = max(merits, default=0.0)
@@ -134,17 +152,30 @@ class ThoughtGraph:
             default=None,
         )
 
+    def contenders(self) -> Sequence[Thought]:
+        """Thoughts among which the winner and the best path's tip are, under any winner rule."""
+        if not self.is_large:
+            return self._thoughts
+        columns = self.columns
+        live = columns.is_live
+        kinds = (
+            columns.having(VERIFIED),
+            columns.having(ANSWER),
+            ~columns.is_expanded,
+            columns.level == columns.level[live].max(initial=0),
+        )
+        leaders = filter(None, (columns.best(live & kind, self.settings.rubric) for kind in kinds))
+        return sorted(leaders, key=lambda thought: self.position(thought.id))
+
     def label(self, thought: Thought) -> str:
         """A, B2, B2.3: the place among its first parent's children, level by level."""
-        places = []
-        while thought.parents:
-            parent = thought.parents[0]
-            places.append(self._own_children(parent).index(thought.id))
-            thought = self[parent]
-        label = ""
-        for place in reversed(places):
-            label = child_label(label, place)
-        return label
+        labels, above = self._labels, [thought]
+        while above[-1].parents and above[-1].id not in labels:
+            above.append(self[above[-1].parents[0]])
+        for parent in reversed(above[1:]):
+            for place, child in enumerate(self._own_children(parent.id)):
+                labels[child] = child_label(labels.get(parent.id, ""), place)
+        return labels.get(thought.id, "")
 
     def labels(self) -> dict[str, str]:
         """Every label by id, in one pass."""

@@ -4,22 +4,26 @@ from collections.abc import Sequence
 from functools import cached_property
 from threading import Lock
 
-from tot_gui.thoughts.draft import fold
+from tot_gui.thoughts.draft import Draft, Reversal, reversal_of
 from tot_gui.thoughts.events import Event
 from tot_gui.thoughts.graph import ThoughtGraph
 
-_REMEMBERED_GRAPHS = 8
+_REMEMBERED_GRAPHS = 3
 
 
 class _RecentGraphs:
-    """The last few folds by event number, shared by every history of one session."""
+    """The last few folds and the way back from each event, shared by a session's histories."""
 
     def __init__(self) -> None:
+        self.reversals: dict[int, Reversal] = {}
         self._graphs: dict[int, ThoughtGraph] = {}
         self._lock = Lock()
 
-    def get(self, seq: int) -> ThoughtGraph | None:
-        return self._graphs.get(seq)
+    def nearest(self, seq: int, newest: int) -> tuple[int, ThoughtGraph]:
+        """Among the graphs up to `newest`. Number 0 is the empty one before the first event."""
+        with self._lock:
+            known = [entry for entry in self._graphs.items() if entry[0] <= newest]
+        return min(known or [(0, ThoughtGraph())], key=lambda entry: abs(entry[0] - seq))
 
     def remember(self, seq: int, graph: ThoughtGraph) -> ThoughtGraph:
         with self._lock:
@@ -73,18 +77,27 @@ class History:
         return line[::-1]
 
     def graph_at(self, seq: int) -> ThoughtGraph:
-        """The graph just after an event, folded from the nearest graph still at hand."""
-        unfolded: list[Event] = []
-        at: int | None = seq
-        graph = None
-        while at and (graph := self._recent.get(at)) is None:
-            unfolded.append(self[at])
-            at = self[at].previous
-        if graph is None or unfolded:
-            graph = fold(reversed(unfolded), graph)
-        return self._recent.remember(seq, graph)
+        """The graph just after an event, reached from the nearest graph still at hand."""
+        start, graph = self._recent.nearest(seq, len(self.events))
+        if start == seq:
+            return self._recent.remember(seq, graph)
+        draft, reversals = Draft(graph), self._recent.reversals
+        goal, ahead = seq, []
+        while start != goal:
+            if start > goal:
+                draft.revert(reversals[start])
+                start = self[start].previous or 0
+            else:
+                ahead.append(self[goal])
+                goal = self[goal].previous or 0
+        for event in reversed(ahead):
+            reversals[event.seq] = reversal_of(event, draft)
+            draft.apply(event)
+        return self._recent.remember(seq, draft.finish())
 
     def appended(self, event: Event, graph: ThoughtGraph) -> "History":
+        before = self.graph_at(event.previous) if event.previous else ThoughtGraph()
+        self._recent.reversals[event.seq] = reversal_of(event, before)
         self._recent.remember(event.seq, graph)
         return History((*self.events, event), event.seq, self._recent)
 

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from tot_gui.errors import InputError
 from tot_gui.thoughts.thought import Thought
 
-# Plain floats would put (1, 9, 6, 9) under weights .3/.3/.2/.2 just below 6.
+# Scores are rounded, or (1, 9, 6, 9) under weights .3/.3/.2/.2 would fall just below 6.
 DECIMALS = 6
+PRECISION = 10.0**DECIMALS
 PINNED_SHARE = 0.5
 # The criterion that each preset pins. Any criterion's own name is a preset too.
 PRESETS = {"quality": "quality", "speed": "cost", "safety": "risk"}
@@ -82,14 +83,14 @@ class Rubric(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     def score(self, thought: Thought) -> float | None:
         """The weighted mean of the criteria that the thought has. None is unscored."""
         if thought.overall is not None:
-            return round(thought.overall, DECIMALS)
+            return round(thought.overall * PRECISION, 0) / PRECISION
         scores = thought.criteria
         total = weight = 0.0
         for criterion in self.criteria:
             if criterion.name in scores:
                 total += criterion.weight * scores[criterion.name]
                 weight += criterion.weight
-        return round(total / weight, DECIMALS) if weight else None
+        return round(total / weight * PRECISION) / PRECISION if weight else None
 
     def veto_against(self, thought: Thought) -> Veto | None:
         return next((veto for veto in self.vetoes if veto.applies_to(thought)), None)

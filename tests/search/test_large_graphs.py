@@ -1,0 +1,76 @@
+"""Large graphs are worked on as columns, which must give what the plain rules give."""
+
+import random
+
+import pytest
+from msgspec.structs import replace
+
+from tests.search.helpers import RUBRIC
+from tot_gui.search.engine import next_plan
+from tot_gui.search.reweighing import preview
+from tot_gui.thoughts.draft import Draft
+from tot_gui.thoughts.rubric import Scale
+from tot_gui.thoughts.settings import Settings
+from tot_gui.thoughts.thought import Group, Thought
+from tot_gui.thoughts.winner import tip, winner
+
+
+def random_graph(chance):
+    draft = Draft()
+    draft.add(Thought("problem"))
+    for number in range(chance.randint(1, 120)):
+        parents = chance.sample(draft.thoughts, min(len(draft), 1 + (chance.random() < 0.03)))
+        level = 1 + max(parent.level for parent in parents)
+        groups = [Group(f"{level}"), Group(f"{level}", False), Group(f"{level}", keep=2), None]
+        scores = {name: chance.randint(0, 5) * 2 for name in RUBRIC.names if chance.random() < 0.9}
+        draft.add(
+            Thought(
+                str(number),
+                parents=tuple(parent.id for parent in parents),
+                criteria=scores if chance.random() < 0.9 else {},
+                overall=chance.uniform(0, 10) if chance.random() < 0.1 else None,
+                group=chance.choices(groups, [8, 1, 2, 1])[0],
+                cut=chance.choices([None, "beam", "user"], [20, 3, 1])[0],
+                answer="yes" if chance.random() < 0.1 else None,
+                samples=int(chance.random() < 0.2),
+                fault="failed" if chance.random() < 0.1 else "",
+                **{flag: chance.random() < 0.02 for flag in ("dead_end", "revived", "verified")},
+            )
+        )
+    return draft.finish()
+
+
+def random_settings(chance):
+    rubric = RUBRIC.with_weights({name: chance.randint(0, 3) / 10 for name in RUBRIC.names[1:]})
+    return Settings(
+        strategy=chance.choice(["beam", "best-first"]),
+        rubric=replace(rubric, scale=Scale(lower_is_better=chance.random() < 0.3)),
+        winner_rule=chance.choice(["leaf", "answer", "verified"]),
+        threshold=chance.choice([None, 3, 5]),
+        keep=chance.choice([None, 1, 3, 10**30]),
+        keep_half=chance.random() < 0.3,
+        keep_ties=chance.random() < 0.3,
+        depth=chance.choice([2, 9]),
+    )
+
+
+def outcomes(seed):
+    chance = random.Random(seed)
+    graph = random_graph(chance)
+    for _ in range(3):
+        graph = preview(graph, random_settings(chance)).graph
+        yield graph, winner(graph), tip(graph), next_plan(graph)
+
+
+def test_columns_decide_as_the_plain_rules_do(monkeypatch):
+    plain = [list(outcomes(seed)) for seed in range(150)]
+    for module in ("graph", "draft"):
+        monkeypatch.setattr(f"tot_gui.thoughts.{module}.LARGE", 2)
+    for seed, expected in enumerate(plain):
+        assert list(outcomes(seed)) == expected, f"seed {seed}"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_label_is_the_same_asked_for_alone_or_with_all(seed):
+    graph = random_graph(random.Random(seed))
+    assert {each.id: graph.label(each) for each in reversed(graph.thoughts)} == graph.labels()

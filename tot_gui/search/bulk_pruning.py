@@ -1,0 +1,82 @@
+"""The rules of `pruning` over a large graph's columns. A property test keeps the two equal."""
+
+from collections.abc import Collection
+
+import numpy as np
+from msgspec.structs import replace
+
+from tot_gui.thoughts import columns as column
+from tot_gui.thoughts.columns import CUTS, Columns, Floats, Ints, Mask
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.settings import Settings
+from tot_gui.thoughts.thought import RULE_REASONS, Group, Thought
+
+_MOST_ROUNDS = 32
+_IS_BY_RULE = np.array([cut is None or cut in RULE_REASONS for cut in CUTS])
+
+
+def changed_cuts(graph: ThoughtGraph, only: Collection[Group] | None) -> list[Thought] | None:
+    """New versions of the thoughts whose cut changes, or None if that does not settle soon."""
+    columns, settings = graph.columns, graph.settings
+    by_rule = _IS_BY_RULE[columns.cut] & ~columns.having(column.DEAD_END)
+    entered = by_rule & ~columns.having(column.REVIVED) & (columns.slots != column.NO_GROUP)
+    if only is not None:
+        entered &= np.isin(columns.group, [hash(group) for group in only])
+    protected = columns.leading_to(by_rule & columns.having(column.VERIFIED))
+    merits = columns.merits(settings.rubric)
+    failures = _failures(columns, settings, merits)
+    ranked = _ranked(columns, settings, entered & (failures == 0) & np.isfinite(merits), merits)
+
+    # A cut mutes thoughts that then give up their slots, so decide until nothing moves.
+    muted = columns.is_muted
+    for _ in range(_MOST_ROUNDS):
+        cuts = failures.copy()
+        _cut_past_slots(cuts, ranked[~muted[ranked]], columns, settings, merits)
+        cuts[protected] = 0
+        cuts = np.where(entered & ~muted, cuts, columns.cut)
+        before, muted = muted, columns.below((cuts != 0) | columns.having(column.DEAD_END))
+        if np.array_equal(before, muted):
+            differs = cuts != columns.cut
+            changes = zip(columns.at(differs), cuts[differs].tolist(), strict=True)
+            return [replace(thought, cut=CUTS[cut]) for thought, cut in changes]
+    return None
+
+
+def _failures(columns: Columns, settings: Settings, merits: Floats) -> Ints:
+    """The cuts that a thought earns by itself: the threshold and the vetoes."""
+    cuts = np.zeros(len(columns), np.int64)
+    if settings.threshold is not None:
+        floor = settings.rubric.scale.merit(settings.threshold)
+        cuts[(merits < floor) & np.isfinite(merits)] = CUTS.index("threshold")
+    scores = dict(zip(columns.names, columns.criteria, strict=True))
+    for veto in settings.rubric.vetoes:
+        applies = [scores[name] <= limit for name, limit in veto.at_most.items()]
+        cuts[np.all(applies, axis=0)] = CUTS.index("veto")
+    return cuts
+
+
+def _ranked(columns: Columns, settings: Settings, passing: Mask, merits: Floats) -> Ints:
+    """The rows that need a slot, group by group, best first and then oldest."""
+    has_limit = settings.keep is not None or settings.keep_half
+    rows = np.flatnonzero(passing & (columns.slots >= (column.SESSIONS_KEEP if has_limit else 1)))
+    return rows[np.lexsort((-merits[rows], columns.group[rows]))]
+
+
+def _cut_past_slots(
+    cuts: Ints, ranked: Ints, columns: Columns, settings: Settings, merits: Floats
+) -> None:
+    if not ranked.size:
+        return
+    groups = columns.group[ranked]
+    starts = np.flatnonzero(np.r_[True, groups[1:] != groups[:-1]])
+    sizes = np.diff(starts, append=len(ranked))
+    keep = min(settings.keep or len(ranked), len(ranked))
+    shared = np.minimum((sizes + 1) // 2 if settings.keep_half else sizes, keep)
+    own = columns.slots[ranked[starts]]
+    kept = np.where(own == column.SESSIONS_KEEP, shared, np.minimum(own, sizes))
+    last_kept = np.repeat(starts + kept - 1, sizes)
+    is_past = np.arange(len(ranked)) > last_kept
+    losers = ranked[is_past]
+    is_tie = merits[losers] == merits[ranked[last_kept[is_past]]]
+    tie = 0 if settings.keep_ties else CUTS.index("tie")
+    cuts[losers] = np.where(is_tie, tie, CUTS.index("beam"))
