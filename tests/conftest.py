@@ -9,6 +9,7 @@ from tot_gui.cli.main import tot as tot_group
 from tot_gui.log.store import Log
 from tot_gui.session.session import Session
 from tot_gui.tasks.demo.task import demo_problem
+from tot_gui.thoughts.settings import ModelChoice
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -42,6 +43,14 @@ def data():
     if not os.environ.get("TOT_TEST_DATA"):
         pytest.skip("TOT_TEST_DATA does not name the folder of public test data")
     return Path(os.environ["TOT_TEST_DATA"])
+
+
+@pytest.fixture(scope="session")
+def ollama():
+    """A real small model on a real server, which `.ci/ollama` starts."""
+    if not os.environ.get("TOT_TEST_OLLAMA"):
+        pytest.skip("TOT_TEST_OLLAMA does not name a running Ollama")
+    return ModelChoice("openai-compatible", "smollm2-135m", os.environ["TOT_TEST_OLLAMA"])
 
 
 @pytest.fixture

@@ -49,6 +49,7 @@ class Workspace(QObject):
         self._commands = Jobs(self, workers=1)
         self._commands.failed.connect(self.failed)
         self._scrubbing = Latest(self.jobs, self)
+        self._last_failure: tuple[Exception, Callable[[], None]] | None = None
         self._session: Session | None = None  # touched by the command thread only
 
     @property
@@ -99,7 +100,18 @@ class Workspace(QObject):
                 raise InputError("No session is open.", "Start one with File ▸ New.")
             return command(self._session, control)
 
-        self._queue(work, then, failed)
+        def report(error: Exception) -> None:
+            self._last_failure = (error, again)
+            self._commands.report(error)
+
+        is_part_of_run = self.is_running and command is Session.step
+        again: Callable[[], None] = self.run if is_part_of_run else partial(self.do, command, then)
+        self._queue(work, then, failed or report)
+
+    def retry_after(self, error: Exception) -> Callable[[], None] | None:
+        """What repeats the command that met this error. None if it came from other work."""
+        last, again = self._last_failure or (None, None)
+        return again if last is error else None
 
     def configure(self, **fields: Any) -> None:
         self.do(lambda session, _: session.configure(session.graph.settings.changed(**fields)))

@@ -1,0 +1,39 @@
+"""What the rest of a search should take, in calls, tokens and money."""
+
+from msgspec.structs import replace
+
+from tot_gui.errors import InputError
+from tot_gui.providers.setup import Setup, load_setup
+from tot_gui.search.engine import task_of
+from tot_gui.session.budget import format_money
+from tot_gui.session.writer import reading_step
+from tot_gui.thoughts.calls import Usage
+from tot_gui.thoughts.record import SessionRecord
+from tot_gui.thoughts.text import counted
+
+_WRITTEN_SHARE = 0.25  # of all tokens; the rest are prompts
+
+
+def forecast(record: SessionRecord, setup: Setup | None = None) -> Usage | None:
+    """None when nothing is left, or the task cannot tell. Two models count as the dearer one."""
+    if record.status in ("finished", "stuck"):
+        return None
+    settings = record.graph.settings
+    try:
+        usage = task_of(record.graph).estimate(reading_step(record))
+        setup = setup or load_setup()
+        prices = [setup.price_of(each) for each in (settings.proposer, settings.scorer) if each]
+    except InputError:
+        return None  # the next step will say what is wrong
+    if not (usage and usage.calls):
+        return None
+    written = round(usage.tokens * _WRITTEN_SHARE)
+    costs = [price.of(usage.tokens - written, written) for price in prices if price]
+    return replace(usage, cost=max(costs, default=0.0))
+
+
+def forecast_words(usage: Usage) -> str:
+    """Tokens are rounded to two figures, since no more are known."""
+    tokens = round(usage.tokens, 2 - len(str(usage.tokens)))
+    facts = [counted(usage.calls, "call"), counted(tokens, "token")]
+    return "about " + " · ".join([*facts, format_money(usage.cost)] if usage.cost else facts)
