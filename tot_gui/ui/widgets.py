@@ -181,10 +181,10 @@ class Dialog(QDialog):
         self.error.hide()
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.ok = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
-        self.ok.setDefault(True)
         self.buttons.accepted.connect(self._try_submit)
         self.buttons.rejected.connect(self.reject)
         self.setLayout(column((self.body, 1), self.error, self.buttons, margin=18, spacing=12))
+        self.ok.setDefault(True)  # only now that it is in the dialog, or Enter may cancel
 
     def submit(self) -> None:
         """Do the dialog's work, and call `accept` when it is done."""

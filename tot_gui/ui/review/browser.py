@@ -42,6 +42,7 @@ class Browser(QStackedWidget):
         self.table = _table(self.rows)
         self.preview = Preview(window)
         self._selection_note = label("", "dim")
+        self._is_refiltered = False
         tools = [
             self._tool("Open", "arrow-right-circle-outline", self._open, "Return", "Enter"),
             self._tool("Compare…", "compare-horizontal", self._compare, "C"),
@@ -88,7 +89,7 @@ class Browser(QStackedWidget):
         return [self.rows.rows[at] for at in sorted(places) if at >= 0]
 
     def set_filter(self, where: Filter) -> None:
-        self.table.scrollToTop()
+        self._is_refiltered = True
         self.rows.set_filter(where)
 
     def _tool(self, title: str, icon_name: str, run: Callable[[], object], *keys: str) -> QWidget:
@@ -111,6 +112,10 @@ class Browser(QStackedWidget):
         if rows.rows and not self.selected:
             record = self._window.workspace.record
             self.table.selectRow((record and rows.row_of(record.id)) or 0)
+        if self._is_refiltered:
+            self._is_refiltered = False
+            self.table.doItemsLayout()
+            self.table.scrollTo(self.table.currentIndex())
         self._follow_selection()
 
     def _follow_selection(self) -> None:

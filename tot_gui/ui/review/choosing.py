@@ -20,6 +20,7 @@ class CompareDialog(Dialog):
         heading = f"Compare “{shorten(record.title, 60)}” with"
         self.body.addWidget(label(heading, "heading", wrap=True))
         self.body.addWidget(self._list, 1)
+        self._list.search.setFocus()
         self.resize(460, 500)
 
     def submit(self) -> None:

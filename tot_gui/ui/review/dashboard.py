@@ -70,8 +70,8 @@ _METRICS = {
     ),
     "diversity": _Metric(
         "Diversity of siblings",
-        "The share of letter triples that two siblings do not have in common, from 0 to 1. "
-        "With many sessions it is measured on an even sample.",
+        "From 0 for the same words to 1 for none alike. It is the share of letter triples that "
+        "two siblings do not have in common, on an even sample when there are many sessions.",
         "{:.2f}".format,
     ),
     "calls": _Metric("Calls per session", "Requests put to a model, without cache hits."),

@@ -110,6 +110,7 @@ class _Weights:
             box = self.boxes[name] = named(QDoubleSpinBox(), f"Weight of {name}")
             box.setRange(0, 100)
             box.setDecimals(1)
+            box.setSuffix(" %")
             box.setValue(100 * share)
         self._shown = self._values()
 

@@ -25,6 +25,7 @@ class RenameDialog(Dialog):
         self._tags = _field("Tags", ", ".join(record.annotations.tags), _TAGS_HINT)
         self._title.selectAll()
         self.body.addLayout(_form([self._title, self._tags]))
+        self._title.setFocus()
         self.setMinimumWidth(480)
 
     def submit(self) -> None:
@@ -46,6 +47,7 @@ class TagDialog(Dialog):
         self._common = [tag for tag in sessions[0].tags if all(tag in e.tags for e in sessions)]
         self._tags = _field("Tags on all", ", ".join(self._common), _TAGS_HINT)
         self.body.addLayout(_form([self._tags]))
+        self._tags.setFocus()
         self.setMinimumWidth(480)
 
     def submit(self) -> None:

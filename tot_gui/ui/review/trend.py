@@ -45,16 +45,20 @@ class Trend(QWidget):
     ) -> None:
         self._tips = tips
         known = {at: value for at, value in enumerate(values) if value is not None}
-        self.bars.setOpts(x=list(known), height=list(known.values()))
         self._overall.setVisible(bool(overall))
         self._overall.setValue(overall or 0)
         top, slots = max(known.values(), default=0), max(len(values), _FEWEST_SLOTS)
+        # A sliver tells zero from nothing to measure.
+        self.bars.setOpts(
+            x=list(known), height=[each or (top or 1) / 30 for each in known.values()]
+        )
         self._plot.setRange(xRange=(-0.6, slots - 0.4), yRange=(0, 1.15 * (top or 1)), padding=0)
         heights = [(each, self._text_of(each)) for each in {0, top}] if known else []
         self._plot.getAxis("left").setTicks([heights])
         # Not at the very ends, where half of a date would stick out.
         places = [at for at in (slots // 8, slots - 1 - slots // 8) if at < len(values)] or [0]
-        self._plot.getAxis("bottom").setTicks([[(at, dates[at]) for at in places]])
+        distinct = {dates[at]: at for at in reversed(places)}
+        self._plot.getAxis("bottom").setTicks([[(at, date) for date, at in distinct.items()]])
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.PaletteChange:
