@@ -31,6 +31,12 @@ class Control:
     def stop(self) -> None:
         self._stopped.set()
 
+    def silenced(self) -> "Control":
+        """For a part of the work: it stops with the whole, and its own progress goes unheard."""
+        part = Control()
+        part._stopped = self._stopped
+        return part
+
     def check(self) -> None:
         if self.stopped:
             raise StoppedError

@@ -1,0 +1,116 @@
+"""`tot bench`: compares arrangements of a search."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tot_gui.cli.bench_options import Choices, experiment_options, result_options
+from tot_gui.cli.console import SESSION_ID, Console, with_console
+from tot_gui.experiments.bench import exports, report, storage
+from tot_gui.experiments.bench.arrangements import published_arrangements
+from tot_gui.experiments.bench.design import Experiment
+from tot_gui.experiments.bench.proposals import DEMO_SEED, Proposal, demo_seeds, demo_set, propose
+from tot_gui.experiments.bench.results import Results, baseline_named, results_of
+from tot_gui.experiments.bench.running import carry_on
+from tot_gui.thoughts.text import counted
+
+
+@click.group()
+def bench() -> None:
+    """Measure accuracy against cost for several arrangements."""
+
+
+@bench.command()
+@click.option("--ticket", "tickets", type=int, multiple=True, help="Only this demo ticket.")
+@experiment_options
+@with_console
+def demo(console: Console, tickets: tuple[int, ...], **options: Any) -> None:
+    """The demo desk's eight published arrangements, or a grid.
+
+    Without --runs there are two, on the seed and the next one, as in the published table.
+    """
+    chosen = Choices(options | {"select": options["select"] or "model"})
+    by_model = chosen.common["select"] == "model"
+    arrangements = chosen.grid(keep_follows_branches=by_model).arrangements()
+    proposal = propose(
+        demo_set(chosen.model, tickets),
+        arrangements if chosen.has_grid else published_arrangements(),
+        demo_seeds(DEMO_SEED if options["seed"] is None else options["seed"], options["runs"]),
+        chosen.common,
+    )
+    _start(console, proposal, options)
+
+
+@bench.command("list")
+@with_console
+def list_(console: Console) -> None:
+    """List the experiments in the log, newest first."""
+    found = [storage.experiment_of(batch) for batch in storage.stored(console.log)]
+    lines = [f"{each.id:>4}  {each.design.title} · {report.caption(each)}" for each in found]
+    entries = [
+        {"id": each.id, "title": each.design.title, "complete": each.is_complete} for each in found
+    ]
+    console.show(entries, "\n".join(lines) or "The log has no experiment.")
+
+
+@bench.command()
+@click.argument("experiment_id", metavar="ID", type=SESSION_ID)
+@result_options
+@with_console
+def show(console: Console, experiment_id: int, baseline: str, out: Path | None) -> None:
+    """Print a stored experiment's results."""
+    experiment = storage.load(console.log, experiment_id)
+    _show(console, experiment, baseline_named(experiment.design, baseline), out)
+
+
+@bench.command()
+@click.argument("experiment_id", metavar="ID", type=SESSION_ID)
+@result_options
+@with_console
+def resume(console: Console, experiment_id: int, baseline: str, out: Path | None) -> None:
+    """Finish an experiment that was stopped."""
+    experiment = storage.load(console.log, experiment_id)
+    _finish(console, experiment, baseline_named(experiment.design, baseline), out)
+
+
+def _start(console: Console, proposal: Proposal, options: dict[str, Any]) -> None:
+    baseline = baseline_named(proposal.design, options["baseline"])
+    _finish(console, storage.begin(console.log, proposal), baseline, options["out"])
+
+
+def _finish(console: Console, experiment: Experiment, baseline: int, out: Path | None) -> None:
+    console.say(f"Experiment {experiment.id}: {counted(experiment.design.total, 'session')}.")
+    try:
+        experiment = carry_on(console.log, experiment, console.control)
+    except BaseException:
+        console.say(f"To go on from here: tot bench resume {experiment.id}")
+        raise
+    _show(console, experiment, baseline, out)
+
+
+def _show(console: Console, experiment: Experiment, baseline: int, out: Path | None) -> None:
+    results = results_of(experiment, baseline)
+    heading = f"{experiment.design.title} · {report.caption(experiment)}"
+    closing = [report.finding(results), *report.notes(results)]
+    parts = [heading, _table(results), "\n".join(filter(None, closing))] if results.rows else []
+    console.show(exports.document(results), "\n\n".join(parts or [heading]))
+    if out:
+        exports.write_results(results, out)
+
+
+def _table(results: Results) -> str:
+    columns = report.columns_of(results)
+    cells = [[each.title, *map(each.text, results.rows)] for each in columns]
+    widths = [max(map(len, column)) for column in cells]
+    groups, start = [], 0
+    for title, span in report.groups_of(columns):
+        room = sum(widths[start : start + span]) + 2 * (span - 1)
+        widths[start] += max(0, len(title) + 2 - room)
+        groups.append(f"{title} ".ljust(max(room, len(title) + 2), "─" if title else " "))
+        start += span
+    padded = [
+        [text.rjust(width) if each.is_number else text.ljust(width) for text in column]
+        for each, column, width in zip(columns, cells, widths, strict=True)
+    ]
+    return "\n".join("  ".join(line).rstrip() for line in (groups, *zip(*padded, strict=True)))

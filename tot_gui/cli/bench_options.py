@@ -1,0 +1,89 @@
+"""The options of `tot bench`, and what they choose."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tot_gui.cli.search_options import Command, with_options
+from tot_gui.experiments.bench.arrangements import Grid, parse_counts
+from tot_gui.experiments.bench.exports import check_ending
+from tot_gui.providers.choices import require_choice
+from tot_gui.thoughts.settings import ModelChoice, Settings
+
+_AXES = ("strategy", "branches", "depth", "keep", "samples")
+_COMMON = ("select", "scoring", "temperature", "threshold", "parallel", "max_calls", "max_tokens")
+
+
+def _checked_ending(_context: click.Context, _option: click.Parameter, path: Path | None) -> Any:
+    if path:
+        check_ending(path)
+    return path
+
+
+_RESULT_OPTIONS = (
+    click.option("--baseline", default="1", help="The row to compare with, by name or number."),
+    click.option(
+        "--out",
+        type=click.Path(path_type=Path),
+        callback=_checked_ending,
+        help="Also write the table: csv, tsv, xlsx, md or tex.",
+    ),
+)
+_EXPERIMENT_OPTIONS = (
+    click.option("--seed", type=click.IntRange(0), help="The first run's seed."),
+    click.option("--runs", type=click.IntRange(1), help="How many, with seeds 1,000 apart."),
+    click.option("--strategy", metavar="A,B", help="Of beam, bfs, dfs, best-first and graph."),
+    click.option("--branches", metavar="N,N", help="Children per thought."),
+    click.option("--depth", metavar="N,N", help="The last level."),
+    click.option("--keep", metavar="N,N", help="How many thoughts of a group survive."),
+    click.option("--samples", metavar="N,N", help="For self-consistency; 5 unless given."),
+    click.option("--select", type=click.Choice(["score", "model"]), help="Who picks survivors."),
+    click.option("--scoring", type=click.Choice(["rubric", "vote", "logprob"])),
+    click.option("--threshold", type=float, help="Cut thoughts that score worse than this."),
+    click.option("--temperature", type=float),
+    click.option("--provider", help="simulator, local, openai-compatible, openai, anthropic…"),
+    click.option("--model"),
+    click.option("--base-url", help="The address of an openai-compatible server."),
+    click.option("--parallel/--sequential", default=None, help="16 calls at once, or one."),
+    click.option("--max-calls", type=int, help="The most calls for one session."),
+    click.option("--max-tokens", type=int, help="The most tokens for one session."),
+)
+
+
+def result_options(command: Command) -> Command:
+    for option in reversed(_RESULT_OPTIONS):
+        command = option(command)
+    return command
+
+
+def experiment_options(command: Command) -> Command:
+    command = result_options(command)
+    for option in reversed(_EXPERIMENT_OPTIONS):
+        command = option(command)
+    return command
+
+
+class Choices:
+    def __init__(self, options: dict[str, Any]) -> None:
+        self._options = options
+        names = (*_COMMON, *ModelChoice.__struct_fields__)
+        given = with_options(Settings(), {name: options[name] for name in names})
+        self.common = {name: getattr(given, name) for name in _COMMON if options[name] is not None}
+        self.model = require_choice(given.proposer) if given.proposer != ModelChoice() else None
+        self.has_grid = any(options[name] is not None for name in _AXES)
+
+    def grid(self, *, keep_follows_branches: bool = False) -> Grid:
+        def counts(name: str, default: str = "") -> tuple[int, ...]:
+            text = self._options[name]
+            return parse_counts(default if text is None else text, f"--{name}")
+
+        strategies = self._options["strategy"]
+        return Grid(
+            samples=counts("samples", "5"),
+            strategies=("beam" if strategies is None else strategies).replace(",", " ").split(),
+            branches=counts("branches"),
+            depths=counts("depth"),
+            keeps=counts("keep"),
+            keep_follows_branches=keep_follows_branches,
+        )

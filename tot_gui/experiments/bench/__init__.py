@@ -1,0 +1,1 @@
+"""Arrangements of a search, compared on the same problems over several seeds."""

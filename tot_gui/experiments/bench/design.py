@@ -1,0 +1,67 @@
+"""What an experiment is to try, and what each try gave. No text of a problem is kept here."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from tot_gui.experiments.bench.arrangements import Arrangement
+from tot_gui.thoughts.limits import check_limit
+from tot_gui.thoughts.settings import Settings
+
+MAX_ARRANGEMENTS = 60
+MAX_RUNS = 1_000
+MAX_SESSIONS = 200_000
+_SEED_SPACING = 1_000  # sample n uses seed + n, so neighbouring seeds share samples
+
+
+class Design(Struct, frozen=True):
+    title: str
+    model: str
+    is_simulated: bool
+    noun: str  # what one problem is called
+    size: int  # how many problems
+    arrangements: Sequence[Arrangement]
+    seeds: Sequence[int]
+    common: dict[str, Any] = {}  # settings that every arrangement gets
+    demo_tickets: Sequence[int] = ()
+
+    @property
+    def total(self) -> int:
+        return len(self.seeds) * self.size * len(self.arrangements)
+
+    def place_of(self, row: int) -> tuple[int, int, int]:
+        """Run, problem and arrangement. In this order, an unfinished experiment is still paired."""
+        rest, arrangement = divmod(row, len(self.arrangements))
+        return *divmod(rest, self.size), arrangement
+
+    def settings_of(self, own: Settings, run: int, arrangement: int) -> Settings:
+        # A cache hit is free, which would flatter whichever arrangement came second.
+        fixed = {"seed": self.seeds[run], "cached": False}
+        return own.changed(**(self.common | self.arrangements[arrangement].changes | fixed))
+
+
+class Trial(Struct, frozen=True, array_like=True, gc=False):
+    """One session's result as it ended. Steering the session afterwards does not change it."""
+
+    session: int
+    right: bool
+    calls: int
+    tokens: int
+    failed: int
+    over_budget: bool = False
+
+
+class Experiment(Struct, frozen=True):
+    design: Design
+    trials: Sequence[Trial] = ()  # by row
+    id: int = 0  # of its batch in the log
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.trials) == self.design.total
+
+
+def spaced_seeds(first: int, runs: int) -> list[int]:
+    check_limit("The number of runs", runs, MAX_RUNS)
+    return [first + run * _SEED_SPACING for run in range(runs)]

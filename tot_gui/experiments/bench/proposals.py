@@ -1,0 +1,102 @@
+"""An experiment before it starts: its problems and its design, checked."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from tot_gui.errors import InputError
+from tot_gui.experiments.bench.arrangements import Arrangement, published_arrangements
+from tot_gui.experiments.bench.design import MAX_ARRANGEMENTS, MAX_SESSIONS, Design, spaced_seeds
+from tot_gui.search.engine import task_of
+from tot_gui.session.opening import first_record
+from tot_gui.tasks.demo import desk
+from tot_gui.tasks.demo.task import demo_problem
+from tot_gui.thoughts.limits import check_limit
+from tot_gui.thoughts.problem import Problem
+from tot_gui.thoughts.settings import ModelChoice
+
+DEMO_SEED = desk.TICKET_SEED
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class ProblemSet:
+    title: str
+    noun: str
+    problems: Sequence[Problem]
+    demo_tickets: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Proposal:
+    design: Design
+    problems: Sequence[Problem]
+
+
+def propose(
+    cases: ProblemSet,
+    arrangements: Sequence[Arrangement],
+    seeds: Sequence[int],
+    common: Mapping[str, Any] | None = None,
+) -> Proposal:
+    """Whatever can be known to be wrong is refused here, before a call is paid for."""
+    if not cases.problems:
+        raise InputError(f"{cases.title} has nothing to solve.")
+    if not arrangements:
+        raise InputError("There is no arrangement to try.", "Choose a baseline or a strategy.")
+    check_limit("The number of arrangements", len(arrangements), MAX_ARRANGEMENTS)
+    first = cases.problems[0]
+    design = Design(
+        cases.title,
+        first.settings.proposer.title,
+        first.settings.is_simulated,
+        cases.noun,
+        len(cases.problems),
+        arrangements,
+        seeds,
+        dict(common or {}),
+        cases.demo_tickets,
+    )
+    check_limit("The number of sessions", design.total, MAX_SESSIONS)
+    for at, arrangement in enumerate(arrangements):
+        settings = design.settings_of(first.settings, -1, at)
+        if arrangement.changes["strategy"] == "graph" and not settings.stages:
+            raise InputError("These problems have no graph of operations.", "Leave “graph” out.")
+    graph = first_record(first).graph
+    if task_of(graph).judge(graph, first.expected) is None:
+        raise InputError(
+            f"Nothing can tell a right answer from a wrong one in {cases.title}.",
+            "The bench needs labels or an exact checker.",
+        )
+    return Proposal(design, cases.problems)
+
+
+def demo_set(model: ModelChoice | None = None, tickets: Sequence[int] = ()) -> ProblemSet:
+    numbers = list(dict.fromkeys(tickets)) or [ticket.number for ticket in desk.tickets()]
+    problems = [demo_problem(number) for number in numbers]
+    return ProblemSet("Demo desk", "ticket", on_model(problems, model), numbers)
+
+
+def demo_seeds(first: int = DEMO_SEED, runs: int | None = None) -> list[int]:
+    """Unless a number of runs is asked for, two neighbouring seeds, as the published table has."""
+    return [first, first + 1] if runs is None else spaced_seeds(first, runs)
+
+
+def published_demo() -> Proposal:
+    return propose(demo_set(), published_arrangements(), demo_seeds(), {"select": "model"})
+
+
+def on_model(problems: Sequence[Problem], model: ModelChoice | None) -> list[Problem]:
+    changes = {"proposer": model, "scorer": None} if model else {}
+    return [replace(each, settings=each.settings.changed(**changes)) for each in problems]
+
+
+def sample(items: Sequence[Item], limit: int | None) -> list[Item]:
+    """Always the same ones, from all over the file: exports are often sorted by label."""
+    if limit is None or limit >= len(items):
+        return list(items)
+    return [items[at] for at in sorted(Random(0).sample(range(len(items)), limit))]

@@ -1,0 +1,96 @@
+"""Experiments in the log: each is a batch, whose description holds the design and the trials."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from tot_gui.errors import InputError, LogError
+from tot_gui.experiments.bench.design import Design, Experiment
+from tot_gui.experiments.bench.proposals import Proposal
+from tot_gui.log.batches import Batch
+from tot_gui.log.store import Log
+from tot_gui.session.session import Session
+from tot_gui.tasks.demo.task import demo_problem
+from tot_gui.thoughts.problem import Input, Problem
+from tot_gui.thoughts.record import SessionRecord
+
+_KIND = "bench"
+
+
+def begin(log: Log, proposal: Proposal) -> Experiment:
+    """Store each problem as its first session, so that the files are not needed to go on."""
+    design = proposal.design
+    # A demo session starts its call counter where the last one ended, so it cannot be made ahead.
+    ahead = proposal.problems[:1] if design.demo_tickets else proposal.problems
+    with log.transaction():
+        batch = log.batches.create(_KIND, design.title, design.total, Experiment(design))
+        experiment = Experiment(design, id=batch)
+        for at, problem in enumerate(ahead):
+            add_session(log, experiment, at * len(design.arrangements), problem)
+    return experiment
+
+
+def add_session(log: Log, experiment: Experiment, row: int, problem: Problem) -> Session:
+    run, _, arrangement = experiment.design.place_of(row)
+    settings = experiment.design.settings_of(problem.settings, run, arrangement)
+    with log.transaction():
+        session = Session.create(log, replace(problem, settings=settings))
+        log.batches.add(experiment.id, row, session.id)
+    return session
+
+
+def save(log: Log, experiment: Experiment) -> None:
+    log.batches.describe(experiment.id, experiment)
+
+
+def load(log: Log, experiment_id: int) -> Experiment:
+    batch = log.batches.get(experiment_id)
+    if batch.kind != _KIND:
+        raise InputError(f"Batch {experiment_id} is not an experiment of the bench.")
+    return experiment_of(batch)
+
+
+def stored(log: Log) -> list[Batch]:
+    """Newest first."""
+    return log.batches.all(_KIND)
+
+
+def experiment_of(batch: Batch) -> Experiment:
+    try:
+        return replace(msgspec.convert(batch.description, Experiment), id=batch.id)
+    except msgspec.ValidationError as error:
+        raise LogError(f"Experiment {batch.id} is damaged: {error}.") from error
+
+
+def delete(log: Log, experiment_id: int) -> None:
+    log.delete(list(log.batches.sessions(experiment_id).values()))
+
+
+def stored_problems(log: Log, design: Design, sessions: dict[int, int]) -> Sequence[Problem]:
+    """As the first arrangement's sessions began. Each later arrangement sets all that it set."""
+    inputs: dict[str, Input] = {}
+
+    def problem_at(at: int) -> Problem:
+        row = at * len(design.arrangements)
+        if row not in sessions:
+            raise InputError(
+                "Some of this experiment's sessions were deleted, so it cannot go on.",
+                "Start a new one.",
+            )
+        return _problem_of(log.load(sessions[row]), inputs)
+
+    if not design.demo_tickets:
+        return [problem_at(at) for at in range(design.size)]
+    settings = problem_at(0).settings
+    return [replace(demo_problem(number), settings=settings) for number in design.demo_tickets]
+
+
+def _problem_of(record: SessionRecord, shared: dict[str, Input]) -> Problem:
+    start = record.history.graph_at(1)
+    inputs = {
+        name: shared.setdefault(digest, Input(digest, record.inputs[digest]))
+        for name, digest in start.settings.inputs.items()
+    }
+    notes = record.annotations
+    return Problem(start.root, start.settings, inputs, title=notes.title, expected=notes.expected)
