@@ -1,6 +1,7 @@
 """A call is made only when the most that it can cost still fits in the session's budget."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from tot_gui.errors import BudgetError
 from tot_gui.thoughts.calls import Usage
@@ -10,6 +11,15 @@ from tot_gui.thoughts.text import counted
 ONE_CALL = Usage(calls=1)
 
 _HINT = "Raise the budget to go on; the replies so far are saved."
+
+
+class OverBudgetError(BudgetError):
+    def __init__(
+        self, message: str, kind: Literal["calls", "tokens", "cost"], needed: float
+    ) -> None:
+        super().__init__(message, _HINT)
+        self.kind = kind
+        self.needed = needed  # the limit under which the next call would fit
 
 
 def format_money(amount: float) -> str:
@@ -23,17 +33,18 @@ def shortfall(settings: Settings, used: Usage, claims: Iterable[Usage]) -> Budge
         sum(each) for each in zip(*((c.calls, c.tokens, c.cost) for c in claims), strict=True)
     )
     if settings.max_calls is not None and used.calls + calls > settings.max_calls:
-        return BudgetError(f"Paused at the budget of {counted(settings.max_calls, 'call')}.", _HINT)
+        message = f"Paused at the budget of {counted(settings.max_calls, 'call')}."
+        return OverBudgetError(message, "calls", used.calls + calls)
     if tokens and settings.max_tokens is not None and used.tokens + tokens > settings.max_tokens:
-        return BudgetError(
+        message = (
             f"Paused at the budget of {counted(settings.max_tokens, 'token')}: "
-            f"{used.tokens:,} are used, and the next call could take up to {tokens:,}.",
-            _HINT,
+            f"{used.tokens:,} are used, and the next call could take up to {tokens:,}."
         )
+        return OverBudgetError(message, "tokens", used.tokens + tokens)
     if cost and settings.max_cost is not None and used.cost + cost > settings.max_cost:
-        return BudgetError(
+        message = (
             f"Paused at the budget of {format_money(settings.max_cost)}: {format_money(used.cost)} "
-            f"is spent, and the next call could cost up to {format_money(cost)}.",
-            _HINT,
+            f"is spent, and the next call could cost up to {format_money(cost)}."
         )
+        return OverBudgetError(message, "cost", used.cost + cost)
     return None

@@ -1,7 +1,61 @@
-"""Choosing and setting up providers, and budgets."""
+"""Choosing and setting up models, and seeing what their calls cost."""
 
+from tot_gui.ui.models.budget import BudgetDialog
+from tot_gui.ui.models.calls import CallsDialog
+from tot_gui.ui.models.choosing import ModelsDialog
+from tot_gui.ui.models.courier import offer_copy_and_paste
+from tot_gui.ui.models.remedies import Remedies
+from tot_gui.ui.models.settings_dialog import SettingsDialog
+from tot_gui.ui.models.similar import SimilarStrip
+from tot_gui.ui.models.toolbar import ModelTools
+from tot_gui.ui.shell.actions import Action
 from tot_gui.ui.shell.window import Window
 
 
 def install(window: Window) -> None:
-    pass
+    workspace = window.workspace
+    window.commands.add(
+        Action(
+            "models.choose",
+            "Models for this session…",
+            "Search",
+            300,
+            lambda: ModelsDialog(window).open(),
+            icon="robot-outline",
+            tip="Which model proposes, and which scores",
+            enabled=lambda: workspace.can_generate,
+        ),
+        Action(
+            "models.budget",
+            "Budget…",
+            "Search",
+            301,
+            lambda: BudgetDialog(window).open(),
+            icon="gauge",
+            tip="Limits on this session's calls, tokens and money",
+            enabled=lambda: workspace.can_generate,
+        ),
+        Action(
+            "models.calls",
+            "All calls…",
+            "Search",
+            302,
+            lambda: CallsDialog(window).open(),
+            icon="swap-horizontal",
+            tip="Every prompt and reply, with retries, cache hits and cost",
+        ),
+        Action(
+            "models.settings",
+            "Model settings…",
+            "Search",
+            303,
+            lambda: SettingsDialog(window).open(),
+            icon="server-outline",
+            tip="Servers, keys, prices and the cache",
+            anywhere=True,
+        ),
+    )
+    window.search_page.model_slot.addWidget(ModelTools(window))
+    window.search_page.above_canvas.addWidget(SimilarStrip(window))
+    Remedies(window)
+    offer_copy_and_paste(window)

@@ -1,10 +1,13 @@
-"""How a choice of model is shown."""
+"""How a choice of model is shown, and the age of what it said."""
+
+import time
 
 from tot_gui.errors import InputError
 from tot_gui.providers.addresses import MANUAL, address_of, host_of, is_server
 from tot_gui.providers.choices import is_remote
 from tot_gui.providers.setup import Setup
 from tot_gui.thoughts.settings import LOCAL, SIMULATOR, ModelChoice
+from tot_gui.thoughts.text import counted
 
 # Title, icon and a line of explanation.
 _OFFLINE = {
@@ -32,10 +35,10 @@ def title_of(choice: ModelChoice, setup: Setup) -> str:
         return choice.title
 
 
-def icon_of(choice: ModelChoice) -> str:
-    if choice.provider in _OFFLINE:
-        return _OFFLINE[choice.provider][1]
-    return "cloud-outline" if is_remote(choice) else "server-outline"
+def icon_of(choice: ModelChoice, *others: ModelChoice) -> str:
+    if any(map(is_remote, (choice, *others))):
+        return "cloud-outline"
+    return _OFFLINE[choice.provider][1] if choice.provider in _OFFLINE else "server-outline"
 
 
 def whereabouts(choice: ModelChoice) -> str:
@@ -49,3 +52,11 @@ def whereabouts(choice: ModelChoice) -> str:
     if is_remote(choice):
         return f"Prompts leave this machine for {host}."
     return f"Prompts go to {host}, on this machine."
+
+
+def age_of(moment: float, now: float | None = None) -> str:
+    seconds = max(0.0, (now or time.time()) - moment)
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= length:
+            return counted(int(seconds // length), unit)
+    return counted(int(seconds), "second")

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from tot_gui.errors import InputError
 from tot_gui.providers.addresses import MANUAL
-from tot_gui.providers.setup import Setup, load_setup
 from tot_gui.thoughts.settings import ModelChoice
 from tot_gui.ui.models.naming import icon_of, title_of, whereabouts
+from tot_gui.ui.models.saved import choices_in, news_of, readable_setup
+from tot_gui.ui.models.settings_dialog import SettingsDialog
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.theme import icon
 from tot_gui.ui.widgets import button, column, label, named, row
@@ -36,6 +36,7 @@ class ModelPicker(QWidget):
         self.setFocusProxy(self._box)
         self._fill(ModelChoice(offline[0]) if offline else None)
         self._box.currentIndexChanged.connect(self._announce)
+        news_of(window).saved.connect(self._refill)
 
     def choice(self) -> ModelChoice:
         return self._choices[self._box.currentIndex()]
@@ -47,20 +48,13 @@ class ModelPicker(QWidget):
         if self.choice() != before:
             self.changed.emit()
 
+    def _refill(self) -> None:
+        self._fill(self.choice())
+
     def _fill(self, wanted: ModelChoice | None) -> None:
-        try:
-            setup = load_setup()
-        except InputError as error:
-            self._window.report(error)
-            setup = Setup()
+        setup = readable_setup()
         wanted = wanted if wanted and wanted.provider else setup.default or ModelChoice(MANUAL)
-        served = (
-            server.choice(model)
-            for server in setup.servers
-            for model in (server.model, *server.models)
-            if model
-        )
-        listed = [*map(ModelChoice, self._offline), *served, ModelChoice(MANUAL), wanted]
+        listed = [*map(ModelChoice, self._offline), *choices_in(setup), wanted]
         self._choices = list(dict.fromkeys(listed))
         self._box.blockSignals(True)
         self._box.clear()
@@ -75,8 +69,6 @@ class ModelPicker(QWidget):
         self.changed.emit()
 
     def _set_up(self) -> None:
-        from tot_gui.ui.models.settings_dialog import SettingsDialog
-
         dialog = SettingsDialog(self._window, self, self.choice())
         dialog.saved.connect(self.set_choice)
         dialog.open()

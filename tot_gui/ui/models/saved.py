@@ -1,0 +1,44 @@
+"""The saved set-up as the window's parts share it."""
+
+from PySide6.QtCore import QObject, Signal
+
+from tot_gui.errors import InputError
+from tot_gui.providers.addresses import MANUAL
+from tot_gui.providers.setup import Setup, load_setup
+from tot_gui.thoughts.record import SessionRecord
+from tot_gui.thoughts.settings import LOCAL, SIMULATOR, ModelChoice
+from tot_gui.ui.shell.window import Window
+
+
+class SetupNews(QObject):
+    saved = Signal()
+
+
+def news_of(window: Window) -> SetupNews:
+    return window.findChild(SetupNews) or SetupNews(window)
+
+
+def readable_setup() -> Setup:
+    """Empty if its file is damaged, which a step or the settings dialog will report."""
+    try:
+        return load_setup()
+    except InputError:
+        return Setup()
+
+
+def choices_in(setup: Setup, *, all_listed: bool = True) -> list[ModelChoice]:
+    served = (
+        server.choice(model)
+        for server in setup.servers
+        for model in (server.model, *(server.models if all_listed else ()))
+        if model
+    )
+    return list(dict.fromkeys([*served, ModelChoice(MANUAL)]))
+
+
+def offline_providers(record: SessionRecord) -> list[str]:
+    """Those that can work on this session: an open problem only has one if it began with it."""
+    first = record.history.events[0].settings or record.graph.settings
+    if first.task == "ticket":
+        return [LOCAL]
+    return [SIMULATOR] if first.is_simulated or first.task != "problem" else []

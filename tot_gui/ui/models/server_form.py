@@ -1,0 +1,252 @@
+"""One server's page in the model settings."""
+
+import os
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLineEdit,
+    QSpinBox,
+    QWidget,
+)
+
+from tot_gui.errors import InputError
+from tot_gui.providers.addresses import COMPATIBLE, checked_address, usual_address
+from tot_gui.providers.keys import Key, checked_key, find_key, variable_of
+from tot_gui.providers.setup import Price, Server
+from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.text import counted
+from tot_gui.ui.models.naming import whereabouts
+from tot_gui.ui.shell.jobs import Jobs, Latest
+from tot_gui.ui.widgets import button, label, named, restyle, row
+
+# By field of `Server`: the name, what the lowest value means, that value, the highest and the unit.
+_LIMITS = {
+    "parallel": ("Calls at once", "as the session says", 0, 256, ""),
+    "per_minute": ("Requests a minute", "no limit", 0, 1_000_000, ""),
+    "timeout": ("Wait for a reply", "", 1, 86_400, " s"),
+    "extra_tokens": ("Extra reply tokens", "none", 0, 1_000_000, ""),
+}
+_UNSET = -0.1  # a price
+_KEY_PLACES = {
+    "keyring": "Saved in the system keyring",
+    "memory": "Kept until tot-gui closes",
+    "environment": "Taken from {variable}",
+}
+
+
+class ServerForm(QWidget):
+    renamed = Signal()
+
+    def __init__(self, jobs: Jobs, server: Server) -> None:
+        super().__init__()
+        self.forgets_key = False
+        self._server, self._prices = server, dict(server.prices)
+        self._variable = variable_of(server.provider)
+        self._testing, self._finding_key = Latest(jobs, self), Latest(jobs, self)
+
+        self._name = named(QLineEdit(server.name), "Name")
+        self._address = named(QLineEdit(server.base_url), "Address")
+        self._address.setPlaceholderText(_usual(server) or "http://localhost:11434/v1")
+        self._whereabouts = label("", "small", wrap=True)
+        self._key = named(QLineEdit(), "Key")
+        self._key.setEchoMode(QLineEdit.EchoMode.Password)
+        self._forget = button("Forget", self._forget_key, "link")
+        self._shares_key = QCheckBox(f"Send it the key in {self._variable}")
+        self._shares_key.setChecked(server.takes_environment_key)
+        self._outcome = label("", "dim", wrap=True)
+        self._model = named(QComboBox(), "Model")
+        self._model.setEditable(True)
+        self._model.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self._model.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self._model.addItems(server.models)
+        self._model.setEditText(server.model)
+        self.is_default = QCheckBox("Start new problems with this model")
+        self._price_boxes = (_price_box("prompt"), _price_box("reply"))
+        self._limits = {field: _limit_box(server, field) for field in _LIMITS}
+        self._lay_out()
+
+        self._name.textChanged.connect(self.renamed)
+        self._address.textEdited.connect(self._leave_address)
+        self._shares_key.toggled.connect(self._look_for_key)
+        self._model.editTextChanged.connect(self._show_prices)
+        for box in self._price_boxes:
+            box.valueChanged.connect(self._take_prices)
+        self._show_prices()
+        self._look_for_key()
+
+    @property
+    def title(self) -> str:
+        return self._name.text().strip() or "Unnamed server"
+
+    @property
+    def typed_key(self) -> str:
+        return checked_key(self._key.text())
+
+    def server(self) -> Server:
+        """As the form stands, or an `InputError`."""
+        address = self._address.text().strip()
+        if not (address or _usual(self._server)):
+            raise InputError("The server's address is missing.")
+        return replace(
+            self._server,
+            name=self._name.text().strip(),
+            base_url=checked_address(address) if address else "",
+            model=self._model.currentText().strip(),
+            models=tuple(map(self._model.itemText, range(self._model.count()))),
+            prices=dict(self._prices),
+            takes_environment_key=self._shares_key.isChecked(),
+            **{field: box.value() for field, box in self._limits.items()},
+        )
+
+    def stop(self) -> None:
+        self._testing.cancel()
+
+    def _lay_out(self) -> None:
+        form = self._form = QFormLayout(self)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setVerticalSpacing(7)
+        form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        form.addRow("Name", self._name)
+        form.addRow("Address", self._address)
+        form.addRow("", self._whereabouts)
+        form.addRow("Key", row((self._key, 1), self._forget))
+        form.addRow("", self._shares_key)
+        form.addRow("Model", row((self._model, 1), button("Test connection", self._test)))
+        form.addRow("", self._outcome)
+        form.addRow("", self.is_default)
+        prompt, reply = self._price_boxes
+        form.addRow(
+            "A million tokens cost",
+            row((prompt, 1), label("in", "dim"), (reply, 1), label("out", "dim")),
+        )
+        for box in self._limits.values():
+            form.addRow(box.accessibleName(), box)
+        self._say("Test the connection to list the server's models.", "small")
+        self._forget.hide()
+        self.setFocusProxy(self._key if self._server.provider != COMPATIBLE else self._address)
+
+    def _leave_address(self) -> None:
+        """What was allowed and learnt for one address does not hold for another."""
+        self._shares_key.setChecked(False)
+        self.forgets_key = False
+        self._testing.cancel()
+        self._say("Test the connection to list the server's models.", "small")
+        self._look_for_key()
+
+    def _look_for_key(self) -> None:
+        self._finding_key.cancel()
+        self._show_key(None)
+        try:
+            server = self.server()
+        except InputError:
+            self._whereabouts.setText("Most addresses end in /v1.")
+            self._form.setRowVisible(self._shares_key, False)
+            return
+        self._whereabouts.setText(whereabouts(server.choice()))
+        is_elsewhere = server.address != _usual(server)
+        self._form.setRowVisible(self._shares_key, is_elsewhere and self._variable in os.environ)
+        self._finding_key.start(lambda _: find_key(server), self._show_key, failed=self._show_fault)
+
+    def _show_key(self, key: Key | None) -> None:
+        needs_key = self._server.provider != COMPATIBLE
+        absent = "Paste it here, or set {variable}" if needs_key else "Only if the server wants one"
+        words = _KEY_PLACES[key.source] if key else absent
+        self._key.setPlaceholderText(words.format(variable=self._variable))
+        self._forget.setVisible(key is not None and key.source != "environment")
+
+    def _forget_key(self) -> None:
+        self.forgets_key = True
+        self._key.clear()
+        self._key.setFocus()
+        self._show_key(None)
+
+    def _test(self) -> None:
+        try:
+            work = partial(_list_models, self.server(), self.typed_key)
+        except InputError as error:
+            self._show_fault(error)
+            return
+        self._say("Asking the server…", "dim")
+        self._testing.start(work, self._show_models, failed=self._show_fault)
+
+    def _show_models(self, models: list[str]) -> None:
+        wanted = self._model.currentText().strip()
+        if f"{wanted}:latest" in models:  # Ollama takes either name
+            models = [wanted if each == f"{wanted}:latest" else each for each in models]
+        self._model.clear()
+        self._model.addItems(models)
+        # Of many, the first may be the dearest, or no chat model at all.
+        self._model.setEditText(wanted or (models[0] if len(models) == 1 else ""))
+        found = f"Connected. It lists {counted(len(models), 'model')}"
+        if not models:
+            self._say(f"{found}: load one on the server, then test again.", "warning")
+        elif wanted and wanted not in models:
+            self._say(f"{found}, but not this one.", "warning")
+        else:
+            self._say(f"{found}." if self._model.currentText() else f"{found}: choose one.", "good")
+
+    def _show_fault(self, error: Exception) -> None:
+        self._say(str(error).replace(" in the model settings", ""), "danger")
+
+    def _say(self, text: str, role: str) -> None:
+        restyle(self._outcome, "role", role)
+        self._outcome.setText(text)
+
+    def _show_prices(self) -> None:
+        model = self._model.currentText().strip()
+        price = self._prices.get(model)
+        amounts = (price.prompt, price.completion) if price else (_UNSET, _UNSET)
+        for box, amount in zip(self._price_boxes, amounts, strict=True):
+            box.blockSignals(True)
+            box.setValue(amount)
+            box.blockSignals(False)
+            box.setEnabled(bool(model))
+
+    def _take_prices(self) -> None:
+        model = self._model.currentText().strip()
+        amounts = [box.value() for box in self._price_boxes]
+        if max(amounts) < 0:
+            self._prices.pop(model, None)
+        else:
+            self._prices[model] = Price(*(max(0.0, each) for each in amounts))
+
+
+def _list_models(server: Server, typed_key: str, control: Control) -> list[str]:
+    from tot_gui.providers.listing import list_models  # the SDKs are slow to import
+
+    return list_models(server, typed_key, control)
+
+
+def _usual(server: Server) -> str:
+    try:
+        return usual_address(server.provider)
+    except InputError:
+        return ""
+
+
+def _price_box(of: str) -> QDoubleSpinBox:
+    box = named(QDoubleSpinBox(), f"Price of a million {of} tokens")
+    box.setDecimals(3)
+    box.setRange(_UNSET, 100_000)
+    box.setSingleStep(-_UNSET)
+    box.setPrefix("$")
+    box.setSpecialValueText("not set")
+    return box
+
+
+def _limit_box(server: Server, field: str) -> QSpinBox:
+    name, at_lowest, lowest, highest, unit = _LIMITS[field]
+    box = named(QSpinBox(), name)
+    box.setRange(lowest, highest)
+    box.setSpecialValueText(at_lowest)
+    box.setSuffix(unit)
+    box.setValue(round(min(getattr(server, field), highest)))
+    return box

@@ -1,0 +1,196 @@
+"""The servers that the user has, the model for new problems, and the cache."""
+
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QDoubleSpinBox, QListWidget, QMenu, QStackedWidget, QWidget
+
+from tot_gui.errors import InputError
+from tot_gui.providers.addresses import is_server
+from tot_gui.providers.choices import is_approved
+from tot_gui.providers.keys import forget_key, store_key, variable_of
+from tot_gui.providers.setup import Server, Setup, load_setup, presets, save_setup
+from tot_gui.thoughts.settings import ModelChoice
+from tot_gui.ui.models.saved import news_of
+from tot_gui.ui.models.server_form import ServerForm
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.widgets import Dialog, button, column, empty_state, label, named, row
+
+_WELCOME = (
+    "Run a model on this machine with Ollama, llama.cpp, LM Studio or vLLM, or use a hosted one "
+    "with your key. With neither, choose “Copy and paste” as the model and use any chat."
+)
+
+
+class _Entry(NamedTuple):
+    server: Server
+    typed_key: str
+    forgets_key: bool
+
+
+class SettingsDialog(Dialog):
+    """It opens at `current`, by default the open session's model."""
+
+    saved = Signal(object)  # the model that was on show, or None
+
+    def __init__(
+        self, window: Window, parent: QWidget | None = None, current: ModelChoice | None = None
+    ) -> None:
+        super().__init__(parent or window, "Model settings", "Save")
+        self._window = window
+        self._forms: list[ServerForm] = []
+        self._list = named(QListWidget(), "Servers")
+        self._list.setFixedWidth(190)
+        self._pages = QStackedWidget()
+        self._hours = named(QDoubleSpinBox(), "Cache lifetime")
+        self._hours.setDecimals(1)
+        self._hours.setRange(0, 24 * 365)
+        self._hours.setSuffix(" hours")
+        self._hours.setSpecialValueText("no time")
+        self._remove = button("Remove", self._remove_current)
+        self._lay_out()
+        self._list.currentRowChanged.connect(self._show_page)
+        self.finished.connect(self._stop_tests)
+        try:
+            self._before = load_setup()
+        except InputError as error:
+            self._before = Setup()
+            self.show_error(InputError(error.message, "Saving will replace it."))
+        self._hours.setValue(self._before.cache_hours)
+        for server in self._before.servers:
+            self._append(server)
+        self._list.setCurrentRow(0)
+        self._show_page()
+        record = window.workspace.record
+        if current := current or (record and record.graph.settings.proposer):
+            self._go_to(current)
+
+    def submit(self) -> None:
+        entries = self._entries()
+        servers = tuple(entry.server for entry in entries)
+        ticked = [s for s, f in zip(servers, self._forms, strict=True) if f.is_default.isChecked()]
+        default = ticked[0].choice() if ticked else None
+        setup = Setup(servers, default, self._hours.value())
+        shown = servers[self._list.currentRow()].choice() if servers else None
+        close, show_error = self.outcomes()
+
+        def finish(unkept: list[Server]) -> None:
+            news_of(self._window).saved.emit()
+            self.saved.emit(shown if shown and shown.model else None)
+            close(None)
+            if unkept:
+                self._window.banner.say(
+                    f"This system has no keyring, so the key for {unkept[0].title} lasts only "
+                    f"until tot-gui closes. To keep it, set {variable_of(unkept[0].provider)}.",
+                    "warning",
+                )
+
+        before = self._before
+        self._window.jobs.start(
+            lambda _: _save(before, setup, entries), finish, failed=show_error, owner=self
+        )
+
+    def _lay_out(self) -> None:
+        menu, starts = QMenu(self), []
+        for preset in presets():
+            menu.addAction(preset.name, partial(self._add, preset))
+            if preset.name in ("Ollama", "OpenAI", "Anthropic"):
+                starts.append(button(preset.name, partial(self._add, preset)))
+        add = button("Add", lambda: None)
+        add.setMenu(menu)
+        self._pages.addWidget(empty_state("server-outline", "No server yet", _WELCOME, *starts))
+        servers = column((self._list, 1), row(add, self._remove))
+        self.body.addLayout(row(servers, (self._pages, 1), spacing=18), 1)
+        cache = (label("Reuse the reply to the very same call for"), self._hours)
+        self.body.addLayout(row(*cache, None))
+        self.resize(820, 580)
+
+    def _go_to(self, choice: ModelChoice) -> None:
+        """A server that only a session names is never filled in, lest a key be typed for it."""
+        with suppress(InputError):
+            if self._before.knows(choice):
+                self._list.setCurrentRow(
+                    self._before.servers.index(self._before.server_for(choice))
+                )
+            elif is_server(choice.provider) and is_approved(choice, self._before):
+                server = Server("", choice.provider, choice.base_url, choice.model)
+                if server.address:
+                    self._add(Server(server.title, choice.provider, choice.base_url, choice.model))
+
+    def _add(self, server: Server) -> None:
+        has_default = any(form.is_default.isChecked() for form in self._forms)
+        form = self._append(server)
+        form.is_default.setChecked(not has_default)
+        self._list.setCurrentRow(len(self._forms) - 1)
+        form.setFocus()
+
+    def _append(self, server: Server) -> ServerForm:
+        form = ServerForm(self._window.jobs, server)
+        with suppress(InputError):
+            default = self._before.default
+            form.is_default.setChecked(default is not None and server.serves(default))
+        form.is_default.clicked.connect(partial(self._untick_others, form))
+        form.renamed.connect(self._show_titles)
+        self._forms.append(form)
+        self._pages.addWidget(form)
+        self._list.addItem(form.title)
+        return form
+
+    def _remove_current(self) -> None:
+        at = self._list.currentRow()
+        form = self._forms.pop(at)
+        form.stop()
+        self._pages.removeWidget(form)
+        form.deleteLater()
+        self._list.takeItem(at)
+        self._show_page()
+
+    def _show_page(self) -> None:
+        self._pages.setCurrentIndex(self._list.currentRow() + 1)
+        self._remove.setEnabled(bool(self._forms))
+
+    def _show_titles(self) -> None:
+        for at, form in enumerate(self._forms):
+            self._list.item(at).setText(form.title)
+
+    def _untick_others(self, ticked: ServerForm, _: bool = False) -> None:
+        for form in self._forms:
+            if form is not ticked:
+                form.is_default.setChecked(False)
+
+    def _stop_tests(self) -> None:
+        for form in self._forms:
+            form.stop()
+
+    def _entries(self) -> list[_Entry]:
+        """A fault brings its server's page to the front."""
+        entries: list[_Entry] = []
+        for at, form in enumerate(self._forms):
+            try:
+                server = form.server()
+                if twin := next((e for e in entries if e.server.serves(server.choice())), None):
+                    raise InputError(f"{twin.server.title} already has this address.")
+                if form.is_default.isChecked() and not server.model:
+                    raise InputError("No model is chosen.", "Test the connection to list them.")
+                entries.append(_Entry(server, form.typed_key, form.forgets_key))
+            except InputError:
+                self._list.setCurrentRow(at)
+                raise
+        return entries
+
+
+def _save(before: Setup, setup: Setup, entries: list[_Entry]) -> list[Server]:
+    """Returns the servers whose keys could not be kept beyond this run."""
+    save_setup(setup)
+    kept = {entry.server.address for entry in entries if not entry.forgets_key}
+    for server in (*before.servers, *setup.servers):
+        with suppress(InputError):
+            if server.address not in kept:
+                forget_key(server.address)
+    return [
+        server
+        for server, typed_key, _ in entries
+        if typed_key and store_key(server.address, typed_key) == "memory"
+    ]
