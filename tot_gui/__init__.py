@@ -1,7 +1,33 @@
 """A desktop debugger for Tree of Thoughts and Graph of Thoughts searches.
 
 The names in `__all__` are the public API. Every submodule is private and may change.
+
+    with tot_gui.record("Make 24 from 4 9 10 13") as search:
+        step = search.add("13 - 9 = 4", score=0.9)
+        search.prune(search.add("4 + 9 = 13", score=0.2))
+        search.add("(10 - 4) * 4 = 24", step, verified=True)
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tot_gui.errors import TotError
+    from tot_gui.session.recording import Recording, record
+
 __version__ = "0.1.0"
-__all__ = ["__version__"]
+__all__ = ["Recording", "TotError", "__version__", "record"]
+
+# Each is imported when it is first used, so that importing one submodule does not load them all.
+_HOMES = {
+    "Recording": "session.recording",
+    "TotError": "errors",
+    "record": "session.recording",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

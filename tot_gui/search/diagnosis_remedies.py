@@ -17,19 +17,24 @@ def for_cut(graph: ThoughtGraph, lost: Thought) -> str:
     match lost.cut:
         case "tie":
             return (
-                f"It tied at the cut-off with {format_score(score)} and lost on list order. "
-                f"To save it, {_wider_beam(graph, lost)}, or keep ties."
+                f"It tied at the cut-off and lost on list order. "
+                f"What would have saved it: {_wider_beam(graph, lost)}, or keep ties."
             )
         case "beam":
-            return f"It scored {format_score(score)}. To save it, {_wider_beam(graph, lost)}."
+            return (
+                f"It was outscored, with {format_score(score)}. "
+                f"What would have saved it: {_wider_beam(graph, lost)}."
+            )
         case "threshold" if score is not None and graph.settings.threshold is not None:
-            return f"To save it, {_easier_threshold(graph, lost, score)}."
+            return f"What would have saved it: {_easier_threshold(graph, lost, score)}."
         case "veto":
             return f"No weight can save it from the {cut_caption(graph, lost)}. Lift the veto."
         case "not_picked" if score is not None and _has_a_slot_by_score(graph, lost):
             return "It was not picked. Selecting by score would have saved it."
         case "not_picked":
             return "It was not picked. Keeping more might have saved it."
+        case "invalid" if lost.remark:
+            return f"It was ruled out ({lost.remark}). Without that rule it would have survived."
         case "user":
             return "It was pruned by hand."
     return f"It was cut as “{cut_caption(graph, lost)}”. A looser rule would have saved it."
@@ -100,7 +105,7 @@ def _easier_threshold(graph: ThoughtGraph, lost: Thought, score: float) -> str:
     # Rounded away from the score, as a threshold a hair past it would cut it again.
     sign = -1 if settings.rubric.scale.lower_is_better else 1
     threshold = sign * math.floor(round(sign * score * 100, 4)) / 100
-    advice = f"set the threshold to {threshold:g} instead of {settings.threshold:g}"
+    advice = f"a threshold of {threshold:g} instead of {settings.threshold:g}"
     if not lost.group or abs(threshold) > 10**12:
         return advice
     trial = preview(graph, settings.changed(threshold=threshold)).graph

@@ -13,6 +13,8 @@ from tot_gui.files.text_tree import text_tree
 from tot_gui.paths import replacing
 from tot_gui.thoughts.record import SessionRecord
 
+__all__ = ["JOURNAL", "TEXT_FORMATS", "as_text", "plan_report", "write_text"]
+
 JOURNAL = "tot-sessions.md"
 
 # By ending: what people call the format, and what makes it.

@@ -13,7 +13,8 @@ from tot_gui.thoughts.thought import Thought
 from tot_gui.thoughts.winner import may_win
 from tot_gui.thoughts.wording import cut_caption, usage_facts
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&$]|^[-+=]|(?<=\d)[.)](?= |$)")
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&$]|^[-+=]")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 _MOST_LISTED = 40
 _BRIEF, _WHOLE = 160, 4000
 _LARGEST_TREE = 120  # thoughts; a longer tree would bury the entry
@@ -24,7 +25,7 @@ _LATER = "_Not recorded yet._"
 
 def plain(text: str, length: int = _WHOLE) -> str:
     """One line that Markdown shows as it is."""
-    return _MARKUP.sub(r"\\\g<0>", printable(shorten(text, length)))
+    return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", printable(shorten(text, length))))
 
 
 def journal_entry(record: SessionRecord) -> str:
@@ -122,7 +123,11 @@ def _rationale(record: SessionRecord) -> Iterator[str]:
     elif not winner.verified:
         yield "No other candidate was left."
     for name, why in (winner.rationale or {}).items():
-        yield plain(why if name == "overall" else f"On {name}: {why}").rstrip(".") + "."
+        yield _sentence(why if name == "overall" else f"On {name}: {why}")
+
+
+def _sentence(text: str) -> str:
+    return plain(text).rstrip(".") + "."
 
 
 def _diagnosis(record: SessionRecord) -> str:
@@ -141,7 +146,8 @@ def _line(graph: ThoughtGraph, thought: Thought, length: int = _BRIEF) -> str:
 def _step(record: SessionRecord, thought: Thought) -> str:
     line, criteria = _line(record.graph, thought, _WHOLE), _criteria(record.graph, thought)
     note = record.annotations.notes.get(thought.id)
-    return line + (f": {criteria}" if criteria else "") + (f". Note: {plain(note)}" if note else "")
+    details = (criteria, plain(thought.gloss), note and f"Note: {plain(note)}")
+    return line + "".join(f"\n    - {detail}" for detail in details if detail)
 
 
 def _criteria(graph: ThoughtGraph, thought: Thought, names: Iterable[str] | None = None) -> str:
@@ -180,9 +186,9 @@ def _risks(record: SessionRecord, path: Sequence[Thought]) -> Iterator[str]:
     graph = record.graph
     for thought in path[-_MOST_LISTED:]:
         label, reasons = f"**{graph.label(thought)}**", thought.rationale or {}
-        for name in _weak_criteria(graph, thought):
-            why = f": {plain(reasons[name])}" if reasons.get(name) else "."
-            yield f"{label} scores only {_criteria(graph, thought, [name])}{why}"
+        if weak := _weak_criteria(graph, thought):
+            why = "".join(f" {_sentence(reasons[name])}" for name in weak if reasons.get(name))
+            yield f"{label} is weak on {_criteria(graph, thought, weak)}.{why}"
         if graph.score(thought) is None and not path[-1].verified:
             yield f"{label} has no score."
         if thought.stale:

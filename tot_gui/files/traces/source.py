@@ -21,6 +21,10 @@ Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 Score = Annotated[float, msgspec.Meta(ge=-1e300, le=1e300)]
 
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
+_GLANCE = 65_536
+_JSON_LINES = re.compile(r"\s*\{.*\}\s*\n\s*\{")
+_LIST_OF_OBJECTS = re.compile(r"\s*\[\s*\{")
+_TRACE_KEY = re.compile(r'"(?:steps|idx|thoughts|actions|parents?)"\s*:')
 _TRACE_START = re.compile(r'\s*(\{\s*"|\[\s*[\[{]|<graphml|<\?xml.*<graphml)', re.DOTALL)
 
 
@@ -53,15 +57,17 @@ def is_score(value: object) -> TypeGuard[float]:
 
 
 def is_trace(path: Path) -> bool:
-    """Whether the file is meant as a trace, even a damaged one."""
-    if path.suffix.lower() in (".json", ".graphml"):
-        return True
+    """Whether the file is meant as a trace, even a damaged one, and not as a table in JSON."""
     try:
         with path.open("rb") as file:
-            start = file.read(2048)
+            content = file.read(_GLANCE)
     except OSError:
         return False
-    return bool(_TRACE_START.match(start.decode(json.detect_encoding(start), "ignore")))
+    start, ending = content.decode(json.detect_encoding(content), "ignore"), path.suffix.lower()
+    is_table = _LIST_OF_OBJECTS.match(start) and not _TRACE_KEY.search(start)
+    if is_table or ending in (".jsonl", ".ndjson") or _JSON_LINES.match(start):
+        return False
+    return ending in (".json", ".graphml") or bool(_TRACE_START.match(start))
 
 
 def read_source(path: Path) -> Source:

@@ -9,6 +9,7 @@ from tot_gui.errors import InputError
 from tot_gui.files.document import FORMAT, VERSION
 from tot_gui.files.traces.source import Count, Source
 from tot_gui.files.traces.thought_list import Entry, Spent
+from tot_gui.providers.setup import Setup, load_setup
 from tot_gui.thoughts.calls import Call, Usage
 from tot_gui.thoughts.draft import Draft
 from tot_gui.thoughts.events import Event
@@ -47,8 +48,9 @@ def read(source: Source) -> list[SessionRecord]:
             "Update tot-gui.",
         )
     document = source.typed(_Document)
-    # No address in a file is ever contacted, and no reply in one is served from the cache.
-    events = [_without_addresses(event) for event in document.events]
+    # A file cannot bring an address to contact, nor a reply to be served from the cache.
+    setup = load_setup()
+    events = [_without_strange_addresses(event, setup) for event in document.events]
     calls = tuple(replace(call, key="") for call in document.calls)
     try:
         history = _checked_history(events, document.head)
@@ -62,11 +64,13 @@ def read(source: Source) -> list[SessionRecord]:
     return [SessionRecord(history, annotations, calls, usage, document.inputs)]
 
 
-def _without_addresses(event: Event) -> Event:
+def _without_strange_addresses(event: Event, setup: Setup) -> Event:
     if (settings := event.settings) is None:
         return event
-    proposer = replace(settings.proposer, base_url="")
-    scorer = settings.scorer and replace(settings.scorer, base_url="")
+    proposer, scorer = (
+        choice if choice is None or setup.knows(choice) else replace(choice, base_url="")
+        for choice in (settings.proposer, settings.scorer)
+    )
     return replace(event, settings=settings.changed(proposer=proposer, scorer=scorer))
 
 

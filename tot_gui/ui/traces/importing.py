@@ -1,0 +1,63 @@
+"""Opening a trace: it is imported in the background, and its most telling session is shown."""
+
+from functools import partial
+from pathlib import Path
+
+from tot_gui.errors import StoppedError
+from tot_gui.log.queries import Filter
+from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.record import SessionRecord
+from tot_gui.ui.shell.hooks import Opener
+from tot_gui.ui.shell.window import Window
+
+
+def trace_opener(window: Window) -> Opener:
+    return Opener(0, _is_trace, partial(_import, window))
+
+
+# The importers are loaded by the worker that first needs them, which spares the start-up.
+def _is_trace(path: Path) -> bool:
+    from tot_gui.files.traces.source import is_trace
+
+    return is_trace(path)
+
+
+def _import(window: Window, path: Path) -> None:
+    workspace = window.workspace
+
+    def work(control: Control) -> tuple[list[SessionRecord], str]:
+        from tot_gui.session.importing import account_of, import_trace
+
+        records = import_trace(workspace.log, path, control)
+        return records, account_of(records)
+
+    def arrive(result: tuple[list[SessionRecord], str]) -> None:
+        records, account = result
+        workspace.log_changed.emit()
+        window.open_session(min(records, key=_dullness).id)
+        if len(records) == 1:
+            window.banner.hide()
+            return
+        window.search_page.show_panel("sessions")
+        window.banner.say(account, offers={"List them": partial(_list, window, path, records)})
+
+    def fail(error: Exception) -> None:
+        if isinstance(error, StoppedError):
+            window.banner.say(f"Stopped. Nothing of {path.name} was imported.")
+        else:
+            window.report(error)
+
+    control = window.jobs.start(work, arrive, failed=fail)
+    window.banner.say(f"Importing {path.name}…", offers={"Cancel": control.stop})
+
+
+def _list(window: Window, path: Path, records: list[SessionRecord]) -> None:
+    from tot_gui.ui.review import show_sessions
+
+    show_sessions(window, path.name, Filter(ids=tuple(record.id for record in records)))
+
+
+def _dullness(record: SessionRecord) -> tuple[bool, bool]:
+    """People import a log to see what went wrong, and a pruned answer can be brought back."""
+    kind = record.diagnosis.kind if record.diagnosis else "solved"
+    return kind != "pruned", kind == "solved"

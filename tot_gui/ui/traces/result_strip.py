@@ -1,0 +1,122 @@
+"""The strip above the canvas that says how a search ended, and offers the next thing to do."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QFrame, QToolButton
+
+from tot_gui.thoughts.record import SessionRecord
+from tot_gui.thoughts.text import format_score, shorten
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.theme import icon
+from tot_gui.ui.traces.diagnosing import repair_for
+from tot_gui.ui.widgets import button, clear, column, label, named, restyle, row
+
+_ANSWER_LENGTH = 110
+_LOOKS = {
+    "solved": ("check-circle", "good"),
+    "pruned": ("content-cut", "warning"),
+    "never_proposed": ("help-circle-outline", "warning"),
+    "lost_final_pick": ("podium-silver", "warning"),
+    "finished": ("trophy-outline", "good"),
+    "stuck": ("alert-circle-outline", "warning"),
+}
+
+
+class ResultStrip(QFrame):
+    def __init__(self, window: Window) -> None:
+        super().__init__()
+        named(self, "Result")
+        self._window, self._workspace = window, window.workspace
+        self._pointed_at: tuple[int, str] | None = None
+        self._sign = QToolButton()
+        self._sign.setIconSize(QSize(22, 22))
+        self._sign.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._sign.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.headline = label(role="heading", wrap=True)
+        self.detail = label(role="dim", wrap=True)
+        self._offers = row(spacing=4)
+        texts = column(self.headline, self.detail, spacing=1)
+        layout = row(self._sign, (texts, 1), self._offers, spacing=6)
+        layout.setContentsMargins(6, 6, 10, 6)
+        self.setLayout(layout)
+        self.hide()
+        self._workspace.changed.connect(self._refresh)
+        self._workspace.opened.connect(self._forget_place)
+        self._workspace.shown_changed.connect(self._dim_for_the_past)
+
+    def _dim_for_the_past(self) -> None:
+        """It stays in place, as hiding it would move the canvas under a drag of the timeline."""
+        self.setEnabled(self._workspace.moment is None)
+
+    def _forget_place(self) -> None:
+        self._pointed_at = None
+
+    def _refresh(self) -> None:
+        record = self._workspace.record
+        kind = record and (record.diagnosis.kind if record.diagnosis else record.status)
+        if record is None or kind not in _LOOKS:
+            self.hide()
+            self._forget_place()
+            return
+        sign, tone = _LOOKS[kind]
+        restyle(self, "tone", tone)
+        self._sign.setIcon(icon(sign, tone))
+        self._sign.setAccessibleName(kind.replace("_", " "))
+        headline, detail = _words(record)
+        self.headline.setText(headline)
+        self.detail.setText(detail)
+        self.detail.setVisible(bool(detail))
+        self._offer(record)
+        self.show()
+        self._point_at_the_loss(record)
+
+    def _offer(self, record: SessionRecord) -> None:
+        clear(self._offers)
+        if repair := repair_for(self._window):
+            self._add("Show", self._command("diagnosis.show"))
+            self._add(repair.title, self._command("diagnosis.repair"), "primary")
+        elif winner := record.winner:
+            self._add("Show", lambda: self._workspace.reveal(winner.id))
+            if not record.diagnosis:
+                self._add("Wrong?", self._command("diagnosis.name"))
+                self._add("Export plan", self._command("export.plan"))
+        else:
+            self._add("Backtrack", self._command("thought.backtrack"), "primary")
+
+    def _add(self, title: str, act: Callable[[], object], role: str = "link") -> None:
+        self._offers.addWidget(button(title, act, role))
+
+    def _command(self, action_id: str) -> Callable[[], None]:
+        return lambda: self._window.commands[action_id].trigger()
+
+    def _point_at_the_loss(self, record: SessionRecord) -> None:
+        """Once for each new place, and never away from what the user has selected."""
+        found = record.diagnosis
+        place = (record.id, found.thought) if found and found.kind != "solved" else None
+        if place and place != self._pointed_at and not self._workspace.selection:
+            self._workspace.reveal(place[1])
+        self._pointed_at = place
+
+
+def _words(record: SessionRecord) -> tuple[str, str]:
+    graph, winner, found = record.graph, record.winner, record.diagnosis
+    if winner is None:
+        if found:
+            return found.sentence, found.remedy
+        return "Stuck: nothing is left open.", "Backtrack, revive a thought, or add one."
+    answer = shorten(record.answer or "", _ANSWER_LENGTH)
+    if found and found.kind != "solved":
+        is_named = found.kind == "lost_final_pick"
+        return found.sentence, found.remedy + (
+            "" if is_named else f" Winner: {shorten(answer, 50)}"
+        )
+    score = graph.score(winner)
+    facts = [
+        graph.label(winner),
+        "" if score is None else f"score {format_score(score)}",
+        "verified" if winner.verified else "",
+        "chosen by you" if graph.cursor.chosen_by_user and graph.cursor.chosen == winner.id else "",
+        "simulated" if graph.settings.is_simulated else "",
+    ]
+    return f"{'Solved' if found else 'Winner'}: {answer}", " · ".join(filter(None, facts))
