@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from tot_gui.cli.console import Console, with_console
 from tot_gui.cli.search_options import search_options, with_options
 from tot_gui.errors import BudgetError
+from tot_gui.files.document import session_document
+from tot_gui.files.exports.markdown import plan_report
 from tot_gui.session.session import Session
 from tot_gui.tasks.problem.starting import open_problem, ready
 from tot_gui.tasks.problem.warnings import about_settings, about_siblings
@@ -49,4 +51,5 @@ def decide(
         console.say(str(pause))
     for warning in about_siblings(session.graph):
         console.say(f"Warning: {warning}")
-    console.show_session(session.record)
+    record = session.record
+    console.show(session_document(record), plan_report(record).rstrip())

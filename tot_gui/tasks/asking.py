@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Generic, TypeVar
 
 from msgspec.structs import replace
@@ -36,22 +37,30 @@ def ask_and_read(
     thinking, and gives None when that is unreadable. A call that failed is not repaired.
     """
     readers = [read] * len(requests) if callable(read) else read
-    replies = step.ask(requests) if requests else []
+    # With its check, an unreadable reply is logged as a failed call, and so is never cached.
+    checked = [
+        replace(request, check=partial(_check, reader))
+        for request, reader in zip(requests, readers, strict=True)
+    ]
+    replies = step.ask(checked) if checked else []
     readings = [_read(reply, reader) for reply, reader in zip(replies, readers, strict=True)]
-    unread = [at for at, each in enumerate(readings) if each.fault and not replies[at].fault]
-    repairs = step.ask([_repair(requests[at], replies[at]) for at in unread]) if unread else []
+    unread = [at for at, reply in enumerate(replies) if reply.unreadable]
+    repairs = step.ask([_repair(checked[at], replies[at]) for at in unread]) if unread else []
     for at, repair in zip(unread, repairs, strict=True):
         readings[at] = _read(repair, readers[at], readings[at].calls)
     return readings
 
 
+def _check(read: Reader[Value], text: str) -> str:
+    answer = split_thinking(text)[0]
+    return _why_unreadable(answer) if read(answer) is None else ""
+
+
 def _read(reply: Reply, read: Reader[Value], earlier: tuple[int, ...] = ()) -> Reading[Value]:
     calls = (*earlier, reply.call)
-    if reply.fault:
-        return Reading(None, calls, reply.fault)
-    text = split_thinking(reply.text)[0]
-    value = read(text)
-    return Reading(value, calls, _why_unreadable(text) if value is None else "")
+    if fault := reply.fault or _check(read, reply.text):
+        return Reading(None, calls, fault)
+    return Reading(read(split_thinking(reply.text)[0]), calls)
 
 
 def _why_unreadable(text: str) -> str:

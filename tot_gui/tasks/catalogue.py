@@ -18,6 +18,10 @@ class PromptKind(Struct, frozen=True):
     takes: tuple[str, ...]  # the others
     text: str = ""
 
+    @property
+    def placeholders(self) -> tuple[str, ...]:
+        return (*self.needs, *self.takes)
+
 
 class Catalogue(Struct, frozen=True):
     prompts: dict[str, PromptKind]
@@ -36,21 +40,30 @@ def with_defaults(prompts: Mapping[str, str]) -> dict[str, str]:
     return {**defaults, **prompts}
 
 
+def without_defaults(prompts: Mapping[str, str]) -> dict[str, str]:
+    defaults = with_defaults({})
+    return {name: text for name, text in prompts.items() if text != defaults.get(name)}
+
+
 def check_prompts(prompts: Mapping[str, str]) -> None:
     kinds = catalogue().prompts
-    known = {name for kind in kinds.values() for name in (*kind.needs, *kind.takes)}
     for name, text in prompts.items():
         if name not in kinds:
             raise InputError(
                 f"There is no prompt named “{name}”.", f"The prompts are: {', '.join(kinds)}."
             )
-        kind, used = kinds[name], placeholders(text)
-        offered = (*kind.needs, *kind.takes)
-        hint = f"Its placeholders are: {braced(offered)}."
-        if missing := tuple(each for each in kind.needs if each not in used):
-            raise InputError(f"The “{name}” prompt must contain {braced(missing)}.", hint)
-        if misplaced := tuple(sorted((used & known).difference(offered))):
-            raise InputError(f"The “{name}” prompt cannot use {braced(misplaced)}.", hint)
+        check_prompt(name, text, kinds[name])
+
+
+def check_prompt(name: str, text: str, kind: PromptKind) -> None:
+    """Braces around any other word are the prompt's own text."""
+    known = {each for other in catalogue().prompts.values() for each in other.placeholders}
+    used = placeholders(text)
+    hint = f"Its placeholders are: {braced(kind.placeholders)}."
+    if missing := tuple(each for each in kind.needs if each not in used):
+        raise InputError(f"The “{name}” prompt must contain {braced(missing)}.", hint)
+    if misplaced := tuple(sorted((used & known).difference(kind.placeholders))):
+        raise InputError(f"The “{name}” prompt cannot use {braced(misplaced)}.", hint)
 
 
 def braced(names: tuple[str, ...]) -> str:

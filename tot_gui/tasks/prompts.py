@@ -1,11 +1,12 @@
 """A session's prompts, and filling in their placeholders."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import msgspec
 
 from tot_gui.errors import InputError
+from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.task import Step
 from tot_gui.thoughts.template import PROMPTS
 
@@ -40,9 +41,13 @@ def numbered(texts: Iterable[str]) -> str:
 
 
 def prompts_of(step: Step) -> dict[str, str]:
-    """The prompts that the session stores."""
-    digest = step.settings.inputs.get(PROMPTS)
-    return decode_prompts(step.load(digest)) if digest else {}
+    return stored_prompts(step.settings, step.load)
+
+
+def stored_prompts(settings: Settings, load: Callable[[str], bytes]) -> dict[str, str]:
+    """The prompts that a session stores. `load` gives an input by its digest."""
+    digest = settings.inputs.get(PROMPTS)
+    return decode_prompts(load(digest)) if digest else {}
 
 
 def decode_prompts(content: bytes) -> dict[str, str]:

@@ -20,8 +20,11 @@ from tot_gui.thoughts.rubric import Criterion, Rubric
 from tot_gui.thoughts.settings import LOCAL, SIMULATOR, ModelChoice, Settings
 from tot_gui.thoughts.template import Template
 
+FORMAT_VERSION = 1
+
 _OFFLINE = (None, ModelChoice(), ModelChoice(SIMULATOR), ModelChoice(LOCAL))
 _FIELDS = [
+    "version",
     "based_on",
     *(name for kind in (Template, Settings, Rubric, Criterion) for name in kind.__struct_fields__),
 ]
@@ -71,7 +74,7 @@ def save_template(template: Template) -> Path:
     )
     template = replace(template, settings=settings)
     _check(template)
-    document = msgspec.to_builtins(template)
+    document = {"version": FORMAT_VERSION, **msgspec.to_builtins(template)}
     if settings.max_tokens is None:
         document["settings"]["max_tokens"] = False
     with replacing(path, make_folder=True) as scratch:
@@ -111,6 +114,7 @@ def _document(path: Path) -> dict[str, Any]:
     content = path.read_bytes()
     is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     document = tomllib.loads(content.decode("utf-16" if is_wide else "utf-8-sig"))
+    _check_version(document.pop("version", 1))
     if "based_on" in document:
         base = _document(_shipped(str(document.pop("based_on"))))
         for table in ("settings", "prompts"):
@@ -124,12 +128,22 @@ def _document(path: Path) -> dict[str, Any]:
     return document
 
 
+def _check_version(version: object) -> None:
+    if type(version) is not int or version < 1:
+        raise InputError(f"Its version must be a whole number, such as {FORMAT_VERSION}.")
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"It has format version {version}, and this tot-gui reads up to {FORMAT_VERSION}.",
+            "Update tot-gui.",
+        )
+
+
 def _check(template: Template) -> None:
     settings = template.settings
     if settings.proposer not in _OFFLINE or settings.scorer not in _OFFLINE:
         raise InputError(
             "A template cannot choose a provider, a model or an address.",
-            "You choose those when you start a search, so that no file decides where your text goes.",
+            "You choose those as you start, so that no file decides where your text goes.",
         )
     if settings.inputs:
         raise InputError("A template cannot name stored inputs.")

@@ -21,7 +21,7 @@ class Script(Struct, frozen=True, forbid_unknown_fields=True):
     place: int
     title: str
     description: str
-    hint: str  # what to try once it is open
+    hint: str  # what to try once the search has ended
     template: str
     problem: str
     # By key: B1a is a child of B1, and B+C merges B and C.

@@ -8,13 +8,30 @@ from tot_gui.providers.choices import require_choice
 from tot_gui.tasks.catalogue import with_defaults
 from tot_gui.tasks.problem.examples import scripts, with_constraint
 from tot_gui.tasks.problem.simulator import require_script
-from tot_gui.tasks.templates import load_template, shipped_template
+from tot_gui.tasks.templates import load_template, shipped_template, template_files, user_folder
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.settings import LOCAL, SIMULATOR, ModelChoice, Settings
 from tot_gui.thoughts.template import Template
 from tot_gui.thoughts.text import shorten
 
 DEFAULT_TEMPLATE = "decision"
+# The user's own problem, with a model and without. A template for one serves the other too.
+OWN_TASKS = ("problem", "options")
+
+_SHIPPED = (DEFAULT_TEMPLATE, "plan", "debug", "creative", "decompose", "recover")
+
+
+def problem_templates() -> dict[str, Template | InputError]:
+    """By name, the shipped ones first. A file that cannot be used is listed with its error."""
+    own = [name for name, path in template_files().items() if path.parent == user_folder()]
+    found: dict[str, Template | InputError] = {}
+    for name in (*_SHIPPED, *own):
+        try:
+            if (template := load_template(name)).settings.task in OWN_TASKS:
+                found[name] = template
+        except InputError as error:
+            found[name] = error
+    return found
 
 
 def open_problem(text: str, template: str | None = None, constraint: str = "") -> Problem:
@@ -25,15 +42,22 @@ def open_problem(text: str, template: str | None = None, constraint: str = "") -
 def problem_under(template: Template, text: str, constraint: str = "") -> Problem:
     if not text.strip():
         raise InputError("The problem is empty.", "Say what is to be solved.")
-    if template.settings.task != "problem":
+    if template.settings.task not in OWN_TASKS:
         raise InputError(
             f"The template “{template.title}” is not for open problems.",
             f"Try {DEFAULT_TEMPLATE}.",
         )
     # The session stores every prompt, so that it goes on alike when the defaults change.
-    whole = replace(template, prompts=with_defaults(template.prompts))
+    settings = template.settings.changed(task="problem")
+    whole = replace(template, settings=settings, prompts=with_defaults(template.prompts))
     problem = whole.problem(with_constraint(text, constraint))
     return replace(problem, title=shorten(text, 80)) if constraint.strip() else problem
+
+
+def without_model(problem: Problem) -> Problem:
+    """The same rubric and rules, for thoughts that the user types and scores."""
+    settings = problem.settings.changed(task="options", strategy="beam", proposer=ModelChoice())
+    return replace(problem, settings=settings)
 
 
 def ready(problem: Problem) -> Problem:

@@ -1,6 +1,7 @@
 """Signs that a search will cost more than it gives. None of them stops it."""
 
 import re
+from collections.abc import Iterator
 from itertools import combinations
 from statistics import fmean
 
@@ -12,9 +13,11 @@ from tot_gui.thoughts.thought import Thought
 
 _DEEP = 5
 _SHARED_WORDS = 0.6
+_NEARLY_ALL = 0.75
 _CLOSE_SCORES = 0.03  # of the scale
 _MOST_COMPARED = 12
 _MOST_NAMED = 3
+_WITHOUT_LOGPROBS = ("anthropic", "manual")
 # A Chinese or Japanese character counts as a word.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
@@ -24,6 +27,7 @@ def about_settings(settings: Settings) -> list[str]:
     if settings.task != "problem" or settings.strategy not in TREE_STRATEGIES:
         return []
     found = []
+    scorer = settings.scorer or settings.proposer
     if settings.depth >= _DEEP:
         found.append(
             f"Depth {settings.depth} is deep: every level costs calls, and few problems gain "
@@ -42,6 +46,8 @@ def about_settings(settings: Settings) -> list[str]:
             f"Siblings share their votes, so a split vote can leave all of them below the "
             f"threshold of {format_score(settings.threshold)}."
         )
+    if settings.scoring == "logprob" and scorer.provider in _WITHOUT_LOGPROBS:
+        found.append("This provider gives no log-probabilities. Score by rubric or by vote.")
     return found
 
 
@@ -68,10 +74,23 @@ def about_siblings(graph: ThoughtGraph) -> list[str]:
     return found
 
 
+def near_duplicates(graph: ThoughtGraph) -> Iterator[tuple[Thought, Thought]]:
+    """Open siblings that say nearly the same. They are worth merging, and are never dropped."""
+    for parent in graph:
+        siblings = [each for each in graph.children(parent) if graph.is_live(each)]
+        leaves = [each for each in siblings if not graph.has_children(each)][-_MOST_COMPARED:]
+        yield from (pair for pair in combinations(leaves, 2) if _overlap(*pair) >= _NEARLY_ALL)
+
+
 def _read_alike(siblings: list[Thought]) -> bool:
-    words = [set(_WORD.findall(each.text.casefold())) for each in siblings]
-    shared = [len(a & b) / len(a | b) for a, b in combinations(filter(None, words), 2)]
+    shared = [_overlap(*pair) for pair in combinations(siblings, 2)]
     return bool(shared) and fmean(shared) > _SHARED_WORDS
+
+
+def _overlap(first: Thought, second: Thought) -> float:
+    """The share of their words that both have."""
+    a, b = (set(_WORD.findall(each.text.casefold())) for each in (first, second))
+    return len(a & b) / len(a | b) if a or b else 0.0
 
 
 def _score_alike(graph: ThoughtGraph, siblings: list[Thought]) -> bool:

@@ -3,15 +3,88 @@
 from functools import partial
 
 from tot_gui.tasks.problem.examples import scripts
-from tot_gui.tasks.problem.starting import example_problem
-from tot_gui.ui.shell.hooks import Example
+from tot_gui.tasks.problem.starting import OWN_TASKS, example_problem
+from tot_gui.thoughts.template import PROMPTS
+from tot_gui.ui.problems.advice import AdviceStrip
+from tot_gui.ui.problems.prompts_dialog import edit_prompts
+from tot_gui.ui.problems.rubric_dialog import edit_rubric
+from tot_gui.ui.problems.saving import SaveTemplateDialog
+from tot_gui.ui.problems.score_sheet import MOST_ROWS, ScoreSheet
+from tot_gui.ui.shell.actions import Action
+from tot_gui.ui.shell.hooks import Example, NewPage, Starter
 from tot_gui.ui.shell.window import Window
+
+PLACE_IN_NEW = 20
 
 
 def install(window: Window) -> None:
-    window.hooks.examples += [
-        Example(
-            each.place, each.title, f"{each.description} Scripted.", partial(example_problem, name)
+    workspace = window.workspace
+
+    def make_page() -> NewPage:
+        from tot_gui.ui.problems.new_page import ProblemPage
+
+        return ProblemPage(window)
+
+    def has_prompts() -> bool:
+        record = workspace.record
+        return bool(record and PROMPTS in record.graph.settings.inputs and workspace.can_generate)
+
+    window.hooks.starters.append(
+        Starter(
+            PLACE_IN_NEW,
+            "A problem",
+            "head-question-outline",
+            "A tree pays when there are real alternatives and a mistake is costly. For linear or "
+            "routine work, one call is enough.",
+            make_page,
         )
-        for name, each in scripts().items()
-    ]
+    )
+    for name, script in scripts().items():
+        description = f"{script.description} Scripted."
+        window.hooks.examples.append(
+            Example(script.place, script.title, description, partial(example_problem, name))
+        )
+    window.search_page.above_canvas.addWidget(AdviceStrip(window))
+    window.commands.add(
+        Action(
+            "thought.scores",
+            "Edit all scores…",
+            "Thought",
+            202,
+            lambda: ScoreSheet(window).open(),
+            ("Shift+F2",),
+            "table-edit",
+            "Every thought's scores in one grid",
+            lambda: 1 < len(workspace.shown or ()) <= MOST_ROWS and workspace.moment is None,
+        ),
+        Action(
+            "search.rubric",
+            "Criteria…",
+            "Search",
+            110,
+            partial(edit_rubric, window),
+            icon="playlist-edit",
+            tip="Add, rename or remove criteria, and set veto floors",
+            enabled=lambda: workspace.moment is None,
+        ),
+        Action(
+            "search.prompts",
+            "Prompts…",
+            "Search",
+            111,
+            partial(edit_prompts, window),
+            icon="text-box-edit-outline",
+            tip="Change what the model is asked",
+            enabled=lambda: has_prompts() and workspace.moment is None,
+        ),
+        Action(
+            "search.save_template",
+            "Save as a template…",
+            "Search",
+            112,
+            lambda: SaveTemplateDialog(window).open(),
+            icon="content-save-outline",
+            tip="Keep these criteria, rules and prompts for other problems",
+            enabled=lambda: bool(workspace.shown and workspace.shown.settings.task in OWN_TASKS),
+        ),
+    )

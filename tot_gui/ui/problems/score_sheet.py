@@ -1,0 +1,73 @@
+"""Every thought's scores in one grid, as a team goes through them."""
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QTableWidgetItem
+
+from tot_gui.errors import InputError
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.thought import Thought
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.steering.option_grid import OptionGrid
+from tot_gui.ui.steering.score_fields import scale_advice, with_typed_scores
+from tot_gui.ui.widgets import Dialog, label
+
+MOST_ROWS = 2_000
+
+
+class ScoreSheet(Dialog):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window, "All scores", "Save")
+        self._workspace = window.workspace
+        assert self._workspace.record is not None
+        graph = self._workspace.record.graph
+        self._rubric = graph.settings.rubric
+        self._thoughts = _in_outline_order(graph)
+        self.grid = grid = OptionGrid(self._rubric, "Thought")
+        grid.blockSignals(True)  # no blank row follows: thoughts are added elsewhere
+        grid.setRowCount(len(self._thoughts))
+        labels = graph.labels()
+        grid.setVerticalHeaderLabels([labels[each.id] for each in self._thoughts])
+        grid.verticalHeader().show()
+        self._shown = [self._cells(each) for each in self._thoughts]
+        for at, cells in enumerate(self._shown):
+            for place, text in enumerate(cells):
+                grid.setItem(at, place, QTableWidgetItem(text))
+        blanks = (
+            (at, cells.index(""))
+            for at, cells in enumerate(self._shown)
+            if "" in cells[:-1] and not cells[-1]
+        )
+        grid.setCurrentCell(*next(blanks, (0, 1)))
+        self.body.addWidget(grid, 1)
+        self.body.addWidget(label(scale_advice(self._rubric), "small", wrap=True))
+        self.resize(860, 480)
+        grid.setFocus()
+
+    def submit(self) -> None:
+        grid = self.grid
+        if editor := grid.indexWidget(grid.currentIndex()):
+            grid.commitData(editor)
+        edits = []
+        for at, (thought, shown) in enumerate(zip(self._thoughts, self._shown, strict=True)):
+            items = (grid.item(at, place) for place in range(len(shown)))
+            text, *scores = cells = [item.text() if item else "" for item in items]
+            if cells != shown:
+                try:
+                    edits.append(
+                        with_typed_scores(replace(thought, text=text), self._rubric, scores)
+                    )
+                except InputError as error:
+                    raise InputError(f"“{thought.text}”: {error}") from error
+        self._workspace.do(lambda session, _: session.edit_all(edits), *self.outcomes())
+
+    def _cells(self, thought: Thought) -> list[str]:
+        scores = (*map(thought.criteria.get, self._rubric.names), thought.overall)
+        return [thought.text, *("" if score is None else f"{score:.12g}" for score in scores)]
+
+
+def _in_outline_order(graph: ThoughtGraph) -> list[Thought]:
+    ordered, waiting = [], [graph.root]
+    while waiting:
+        ordered.append(thought := waiting.pop())
+        waiting += [each for each in graph.children(thought) if each.parents[0] == thought.id][::-1]
+    return ordered[1:]
