@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 from tot_gui.errors import InputError
 from tot_gui.search.engine import attach
@@ -13,6 +14,8 @@ from tot_gui.thoughts.plan import Move
 from tot_gui.thoughts.task import Step, Task
 from tot_gui.thoughts.text import counted, storable
 from tot_gui.thoughts.thought import Thought
+
+Value = TypeVar("Value")
 
 
 def prune(draft: Draft, thoughts: Sequence[Thought]) -> str:
@@ -81,6 +84,13 @@ def edit(draft: Draft, task: Task, step: Step, thought: Thought, typed: Thought)
     return f"Edit {name_of(draft, draft[thought.id])}"
 
 
+def edit_all(draft: Draft, task: Task, step: Step, typed: Sequence[Thought]) -> str:
+    """Each typed thought has the id of the one that it changes."""
+    for each in typed:
+        edit(draft, task, step, draft[each.id], each)
+    return f"Edit {_names(draft, typed)}"
+
+
 def check_typed(graph: ThoughtGraph, typed: Thought) -> None:
     if not typed.text.strip():
         raise InputError("A thought needs some text.")
@@ -97,11 +107,17 @@ def check_typed(graph: ThoughtGraph, typed: Thought) -> None:
 def rename_criteria(draft: Draft, new_names: Mapping[str, str]) -> None:
     """Carry every thought's scores and reasons over to the new names."""
     for thought in list(draft) if new_names else ():
-        criteria = {new_names.get(name, name): value for name, value in thought.criteria.items()}
-        reasons = thought.rationale and {
-            new_names.get(name, name): why for name, why in thought.rationale.items()
-        }
-        draft.update(thought, criteria=criteria, rationale=reasons)
+        reasons = thought.rationale and _renamed(thought.rationale, new_names)
+        draft.update(thought, criteria=_renamed(thought.criteria, new_names), rationale=reasons)
+
+
+def _renamed(values: Mapping[str, Value], new_names: Mapping[str, str]) -> dict[str, Value]:
+    """What a removed criterion left behind gives way to the one that takes its name."""
+    return {
+        new_names.get(name, name): value
+        for name, value in values.items()
+        if name in new_names or name not in new_names.values()
+    }
 
 
 def _names(graph: ThoughtGraph, thoughts: Sequence[Thought]) -> str:

@@ -6,6 +6,7 @@ from tot_gui.search.pruning import decide
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.draft import Draft
 from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.rubric import Rubric
 from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.thought import Thought
 from tot_gui.thoughts.winner import tip
@@ -40,9 +41,15 @@ def describe_change(before: Settings, after: Settings) -> str:
         value = getattr(after, name)
         if value != getattr(before, name):
             shown = _FIELD_NAMES.get(name, name.replace("_", " "))
+            if name == "rubric" and _unweighted(before.rubric) != _unweighted(after.rubric):
+                shown = "criteria"
             is_plain = isinstance(value, str | int | float) and not isinstance(value, bool)
             parts.append(f"{shown} to {value}" if is_plain else shown)
     return f"Change {', '.join(parts)}"
+
+
+def _unweighted(rubric: Rubric) -> Rubric:
+    return rubric.with_weights(dict.fromkeys(rubric.names, 1))
 
 
 def configure(draft: Draft, settings: Settings) -> None:

@@ -15,10 +15,9 @@ from PySide6.QtWidgets import (
 )
 
 from tot_gui.errors import InputError
+from tot_gui.session.forecast import forecast, forecast_words
 from tot_gui.session.opening import first_record
-from tot_gui.session.writer import reading_step
 from tot_gui.tasks.catalogue import catalogue
-from tot_gui.tasks.problem.estimating import expected_usage
 from tot_gui.tasks.problem.starting import problem_templates, problem_under, ready, without_model
 from tot_gui.tasks.problem.warnings import about_settings
 from tot_gui.tasks.templates import load_template
@@ -26,7 +25,6 @@ from tot_gui.thoughts.limits import MAX_BRANCHES, MAX_DEPTH
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.template import Template
-from tot_gui.thoughts.text import counted
 from tot_gui.ui.models.picker import ModelPicker
 from tot_gui.ui.problems.prompts_dialog import PromptsDialog
 from tot_gui.ui.problems.rubric_dialog import RubricDialog
@@ -244,12 +242,11 @@ def _outlook(problem: Problem) -> tuple[str, list[str]]:
     """What the search should cost, and the warnings about it."""
     settings = problem.settings
     warnings = about_settings(settings)
-    usage = expected_usage(reading_step(first_record(problem)))
+    usage = forecast(first_record(problem))
     if usage is None:
         return "The cost of this strategy cannot be foreseen.", warnings
     if settings.max_tokens is not None and usage.tokens > settings.max_tokens:
         warnings.append(
             f"That is over the budget of {settings.max_tokens:,} tokens, where the search pauses."
         )
-    size = f"about {counted(usage.calls, 'call')} and {round(usage.tokens, -2):,} tokens"
-    return f"The whole search: {size}. Nothing is sent until you step.", warnings
+    return f"Expect {forecast_words(usage)}. Nothing is sent until you step.", warnings

@@ -4,7 +4,11 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QTableWidgetItem
 
 from tot_gui.errors import InputError
+from tot_gui.search.editing import edit_all
+from tot_gui.search.engine import task_of
+from tot_gui.thoughts.draft import Draft
 from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.task import Step
 from tot_gui.thoughts.thought import Thought
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.steering.option_grid import OptionGrid
@@ -58,7 +62,11 @@ class ScoreSheet(Dialog):
                     )
                 except InputError as error:
                     raise InputError(f"“{thought.text}”: {error}") from error
-        self._workspace.do(lambda session, _: session.edit_all(edits), *self.outcomes())
+
+        def change(draft: Draft, step: Step) -> str:
+            return edit_all(draft, task_of(draft), step, edits)
+
+        self._workspace.do(lambda session, _: session.commit("edit", change), *self.outcomes())
 
     def _cells(self, thought: Thought) -> list[str]:
         scores = (*map(thought.criteria.get, self._rubric.names), thought.overall)

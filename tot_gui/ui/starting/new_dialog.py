@@ -24,6 +24,7 @@ class NewDialog(Dialog):
         self.ways.set_count(len(starters))
         self.ways.setFixedWidth(210)
         self.ways.selectionModel().currentChanged.connect(lambda index: self._show(index.row()))
+        self.ways.clicked.connect(lambda: self.page.setFocus())
         form = column(column(self._title, self._advice, spacing=2), (self._stack, 1), spacing=12)
         self.body.addLayout(row(self.ways, (form, 1), spacing=16))
         self.ways.highlight([each.place for each in starters].index(place))
