@@ -23,7 +23,11 @@ _MAX_THREADS = 8
 
 
 def embed(
-    texts: Sequence[str], model: str = DEFAULT_MODEL, control: Control | None = None, *, on_disk: bool = False
+    texts: Sequence[str],
+    model: str = DEFAULT_MODEL,
+    control: Control | None = None,
+    *,
+    on_disk: bool = False,
 ) -> Vectors:
     """One row of length 1 for each text. Fetches the model if a text is not in the cache.
 

@@ -1,6 +1,7 @@
 """The category tree. A code is the path to a leaf."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Self
 
 from msgspec import Struct
@@ -36,8 +37,15 @@ def path_key(path: Iterable[str]) -> CodePath:
     return tuple(same_meaning_key(name) or name for name in path)
 
 
+@lru_cache(maxsize=MAX_CATEGORIES)
 def code_text(path: CodePath) -> str:
     return SEPARATOR.join(trimmed(path))
+
+
+@lru_cache(maxsize=MAX_CATEGORIES)
+def text_key(text: str) -> CodePath:
+    """The `path_key` of what `code_text` wrote."""
+    return path_key(trimmed(text.split(">")))
 
 
 class CategoryTree:
@@ -58,7 +66,7 @@ class CategoryTree:
         )
         self.spans = self._spans()
         self._former = {path_key(old): c.path for c in self.categories for old in c.formerly}
-        self._by_text = {_text_key(code_text(c.path)): c.path for c in reversed(self.categories)}
+        self._by_text = {text_key(code_text(c.path)): c.path for c in reversed(self.categories)}
 
     @classmethod
     def of_labels(
@@ -101,7 +109,7 @@ class CategoryTree:
 
     def find_text(self, text: str) -> CodePath | None:
         """The category that is written as in `code_text`."""
-        return self._by_text.get(_text_key(text)) or self.find(trimmed(text.split(">"))) or None
+        return self._by_text.get(text_key(text)) or self.find(trimmed(text.split(">"))) or None
 
     def _lowest_blank(self, path: CodePath) -> CodePath:
         while (*path, "") in self._children:
@@ -140,10 +148,6 @@ class CategoryTree:
                 start = spans[code[:depth]].start if code[:depth] in spans else at
                 spans[code[:depth]] = slice(start, at + 1)
         return spans
-
-
-def _text_key(text: str) -> CodePath:
-    return path_key(trimmed(text.split(">")))
 
 
 def _level_name(at: int) -> str:

@@ -16,6 +16,11 @@ Matrix = NDArray[np.float32]
 MEANING = "meaning"
 CLOSEST = "closest example"
 KEYWORDS = "keywords"
+DESCRIPTIONS = {
+    MEANING: "What the ticket is about, judged by all of the examples.",
+    CLOSEST: "How like the ticket the nearest example is.",
+    KEYWORDS: "Words that tell this category from the others.",
+}
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,20 @@
+"""What a batch would send to a model, said before it does."""
+
+from collections.abc import Sequence
+
+from tot_gui.providers.addresses import address_of, host_of
+from tot_gui.tasks.ticket.desk import Desk
+from tot_gui.tasks.ticket.prompting import expected_usage
+from tot_gui.tasks.ticket.starting import Method
+from tot_gui.thoughts.text import counted
+
+
+def disclosure(desk: Desk, method: Method, texts: Sequence[str]) -> str:
+    choice = method.settings.proposer
+    usage = expected_usage(desk.tree, method.settings, texts)
+    return (
+        f"The text of {counted(len(texts), 'ticket')} ({sum(map(len, texts)):,} characters) and "
+        f"the categories go to {choice.title} at {host_of(address_of(choice)) or choice.provider}, "
+        f"in about {counted(usage.calls, 'call')} and {usage.tokens:,} tokens. "
+        "Labels, examples and the other columns stay here."
+    )

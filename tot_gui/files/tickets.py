@@ -1,0 +1,108 @@
+"""Tickets, examples and categories from the tables and lists that people have."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from tot_gui.errors import InputError
+from tot_gui.files.tables import Table, read_table, write_table
+from tot_gui.files.tables.decoding import decode
+from tot_gui.files.tables.table import name_key
+from tot_gui.files.ticket_columns import key_column
+from tot_gui.tasks.ticket.categories import Category, CategoryTree, CodePath, trimmed
+from tot_gui.tasks.ticket.desk import Example
+from tot_gui.tasks.ticket.outline import parse_outline, split_path
+from tot_gui.tasks.ticket.starting import Ticket
+from tot_gui.thoughts.limits import MAX_TEXT_LENGTH, check_limit
+from tot_gui.thoughts.text import storable
+
+LIST_FILTER = "Category lists (*.txt *.md *.csv *.tsv *.xlsx *.jsonl);;All files (*)"
+
+_OUTLINE_ENDINGS = (".txt", ".md", ".text", "")
+_DESCRIPTION = "Description"
+_DESCRIPTIONS = {"description", "descriptions", "definition", "notes", "note", "help", "meaning"}
+
+
+def has_columns(table: Table, names: Sequence[str]) -> bool:
+    return bool(names) and {*map(name_key, names)} <= {*map(name_key, table.columns)}
+
+
+def tickets_of(table: Table, text: Sequence[str], labels: Sequence[str]) -> list[Ticket]:
+    """One for each row, even an empty one. They are labelled if the table has the columns."""
+    if shared := [name for name in text if name_key(name) in map(name_key, labels)]:
+        raise InputError(
+            f"“{shared[0]}” cannot be both text and label.", "It would give the answer away."
+        )
+    texts = [table.index(name) for name in text]
+    places = [table.index(name) for name in labels] if has_columns(table, labels) else []
+    key = key_column(table)
+    return [
+        Ticket(
+            storable("\n".join(row[at] for at in texts if row[at])),
+            (key is not None and row[key]) or f"Row {index + 1}",
+            _label([row[at] for at in places]),
+        )
+        for index, row in enumerate(table.rows)
+    ]
+
+
+def examples_of(table: Table, text: Sequence[str], labels: Sequence[str]) -> list[Example]:
+    """The rows that have both a text and a label."""
+    for name in labels:
+        table.index(name)
+    tickets = tickets_of(table, text, labels)
+    examples = [Example(each.text, each.label) for each in tickets if each.text and each.label]
+    if not examples:
+        raise InputError(
+            f"No row of {table.name} has both a text and a label.",
+            "Choose other columns or other examples, or give a list of categories.",
+        )
+    return examples
+
+
+def read_categories(path: Path, labels: Sequence[str] = ()) -> CategoryTree:
+    """From an indented list, or from a table with a column for each level or one of paths."""
+    if path.suffix.lower() in _OUTLINE_ENDINGS:
+        try:
+            check_limit(f"The size of {path.name} in bytes", path.stat().st_size, MAX_TEXT_LENGTH)
+            text = storable(decode(path.read_bytes())[0])
+        except OSError as error:
+            raise InputError(f"{path} cannot be read: {error.strerror or error}.") from error
+        # Unless a tab follows its first heading, as in a spreadsheet's "Unicode text".
+        if not _is_tabbed(text, labels):
+            return CategoryTree(parse_outline(text), labels)
+    table = read_table(path)
+    notes = [at for at, name in enumerate(table.columns) if name_key(name) in _DESCRIPTIONS]
+    if has_columns(table, labels):
+        places = [table.index(name) for name in labels]
+    else:
+        places = [at for at in range(len(table.columns)) if at not in notes]
+        places = [at for at in places if at != key_column(table)] or places
+    categories, above = [], [""] * len(places)
+    for row in table.rows:
+        cells = [row[at] for at in places]
+        # A parent is often written once, and left blank in the rows of its other children.
+        first = next((at for at, cell in enumerate(cells) if cell), None)
+        if first is not None:
+            above = above[:first] + cells[first:]
+            categories.append(Category(_label(above), storable(row[notes[0]]) if notes else ""))
+    headings = [table.columns[at] for at in places] if len(places) > 1 else []
+    return CategoryTree(categories, labels or headings)
+
+
+def write_categories(path: Path, tree: CategoryTree) -> None:
+    rows = (
+        (*each.path, *[""] * (tree.depth - len(each.path)), each.description)
+        for each in tree.categories
+        if each.path[-1]
+    )
+    write_table(path, (*tree.levels, _DESCRIPTION), rows)
+
+
+def _is_tabbed(text: str, labels: Sequence[str]) -> bool:
+    headings = {name_key(cell) for cell in text.lstrip().partition("\n")[0].split("\t")}
+    return len(headings) > 1 and bool(headings & {*_DESCRIPTIONS, *map(name_key, labels)})
+
+
+def _label(cells: Sequence[str]) -> CodePath:
+    """A lone column may hold whole paths."""
+    return split_path(storable(cells[0])) if len(cells) == 1 else trimmed(map(storable, cells))

@@ -1,0 +1,32 @@
+"""Where many sessions stand, without loading them."""
+
+from typing import NamedTuple
+
+from tot_gui.log.database import LogFile
+from tot_gui.thoughts.record import Status
+
+
+class BatchRow(NamedTuple):
+    row: int
+    session: int
+    head: int
+    status: Status
+
+
+def batch_rows(file: LogFile, batch_id: int) -> list[BatchRow]:
+    query = (
+        "select row, id, head, status from batch_sessions join sessions on id = session_id"
+        " where batch_id = ? order by row"
+    )
+    with file.reading() as db:
+        return [BatchRow(*each) for each in db.execute(query, [batch_id])]
+
+
+def steered_sessions(file: LogFile, task: str) -> list[tuple[int, int]]:
+    """The ids and heads of finished sessions in which more happened than steps, oldest first."""
+    query = (
+        "select id, head from sessions"
+        " where task = ? and status = 'finished' and head > steps + 1 order by updated_at"
+    )
+    with file.reading() as db:
+        return list(db.execute(query, [task]))

@@ -1,0 +1,57 @@
+"""Between a category and the thought that stands for it."""
+
+from tot_gui.tasks.ticket.categories import CategoryTree, CodePath, code_text, text_key
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.plan import Move
+from tot_gui.thoughts.thought import Thought
+
+_PATH = "path"
+
+
+def path_of(graph: ThoughtGraph, thought: Thought) -> CodePath:
+    if not thought.parents:
+        return ()
+    if thought.data and _PATH in thought.data:
+        return tuple(thought.data[_PATH])
+    return (*path_of(graph, graph[thought.parents[0]]), thought.text)
+
+
+def thought_for(
+    tree: CategoryTree, path: CodePath, above: CodePath, criteria: dict[str, float] | None = None
+) -> Thought:
+    """The path is stored only where the names on the way do not spell it, to keep logs small."""
+    is_plain = bool(path[-1]) and path[:-1] == above
+    is_code = tree.is_code(path)
+    return Thought(
+        path[-1] if is_plain else code_text(path[len(above) :]) or tree.name(path),
+        data=None if is_plain else {_PATH: list(path)},
+        criteria=criteria or {},
+        answer=code_text(path) if is_code else None,
+        final=is_code,
+    )
+
+
+def untried(tree: CategoryTree, graph: ThoughtGraph, move: Move) -> list[CodePath]:
+    """What a move may propose. On the last level that is whole codes, however deep they lie."""
+    parent = move.parents[0]
+    above = path_of(graph, parent)
+    if above not in tree.spans or tree.is_code(above):
+        return []
+    is_last = move.operation == "answer" or parent.level + 1 >= graph.settings.depth
+    tried = {path_of(graph, child) for child in graph.children(parent)}
+    below = tree.codes_below(above) if is_last else tree.children(above)
+    return [path for path in below if path not in tried]
+
+
+class CodeJudge:
+    def __init__(self, graph: ThoughtGraph, expected: str) -> None:
+        self._graph, self._code = graph, text_key(expected)
+
+    def is_right(self, thought: Thought) -> bool:
+        return thought.answer is not None and text_key(thought.answer) == self._code
+
+    def is_on_track(self, thought: Thought) -> bool:
+        if thought.answer is not None:
+            return self.is_right(thought)
+        key = text_key(code_text(path_of(self._graph, thought)))
+        return self._code[: len(key)] == key
