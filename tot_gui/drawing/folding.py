@@ -7,7 +7,8 @@ import numpy as np
 from tot_gui.drawing.arrays import Ints, Mask
 from tot_gui.drawing.columns import PRUNED, Columns
 
-MOST_UNFOLDED_PRUNED = 3
+_MOST_PRUNED_SIBLINGS = 3
+_SMALL_GRAPH = 25  # thoughts; it has room for twice as many pruned siblings
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,8 @@ def apply_folds(columns: Columns, folds: Folds) -> Shown:
     if folds.fold_pruned:
         foldable = shown & columns.having(PRUNED) & ~columns.has_children & shown[columns.parent]
         siblings = np.bincount(columns.parent[foldable], minlength=len(columns))
-        crowded = (siblings > MOST_UNFOLDED_PRUNED) & ~columns.mask(folds.opened)
+        most = _MOST_PRUNED_SIBLINGS * (2 if len(columns) <= _SMALL_GRAPH else 1)
+        crowded = (siblings > most) & ~columns.mask(folds.opened)
         tucked = foldable & crowded[columns.parent] & ~pinned
         pruned = np.bincount(columns.parent[tucked], minlength=len(columns))
         shown &= ~tucked

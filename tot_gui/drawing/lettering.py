@@ -18,12 +18,15 @@ from PySide6.QtGui import (
     QTextOption,
 )
 
+from tot_gui.thoughts.text import shorten
+
 # Control characters make an SVG invalid, and direction overrides would spill out of a line.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
 _RIGHT_TO_LEFT = re.compile(r"[\W\d_]*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _NARROWEST_LETTER = 2.5
+_LONGEST_LINE = 100
 _ICON_SIZE = 96
 _THIS_THREAD = threading.local()
 
@@ -96,9 +99,16 @@ def wrap(text: str, style: Style, width: float, most_lines: int) -> tuple[str, .
     return tuple(line.rstrip() for line in lines)
 
 
+@lru_cache(8192)
 def elide(text: str, style: Style, width: float) -> str:
-    """One line."""
-    return "".join(wrap(" ".join(text[:400].split()), style, width, 1))
+    line = one_line(text)
+    if width_of(line, style) <= width:
+        return line
+    return QFontMetricsF(font(style)).elidedText(line, Qt.TextElideMode.ElideRight, width)
+
+
+def one_line(text: str) -> str:
+    return shorten(printable(text[: 5 * _LONGEST_LINE]), _LONGEST_LINE)
 
 
 def printable(text: str) -> str:
@@ -112,6 +122,8 @@ def reads_right_to_left(text: str) -> bool:
 def draw_line(
     painter: QPainter, x: float, middle: float, line: str, style: Style, ink: str
 ) -> None:
+    if reads_right_to_left(line):
+        line = f"\u202b{line}\u202c"  # so that closing punctuation lands on the left
     painter.setFont(font(style))
     painter.setPen(colour(ink))
     painter.drawText(QPointF(x, middle + style.size * 0.36), line)

@@ -15,7 +15,7 @@ from tot_gui.drawing.columns import Columns, read_columns
 from tot_gui.drawing.culling import Spans
 from tot_gui.drawing.folding import Folds, Shown, apply_folds
 from tot_gui.drawing.layout import Layers, arrange, rearrange
-from tot_gui.drawing.sizing import box_sizes
+from tot_gui.drawing.sizing import box_sizes, chip_widths
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.thought import Thought
 
@@ -92,6 +92,10 @@ class Scene:
         sample = cards[:: len(cards) // 200 + 1]
         length, breadth = (np.sort(each[sample]) for each in (self.length, self.breadth))
         return float(length[len(sample) // 4]), float(breadth[len(sample) // 4])
+
+    @cached_property
+    def chip_widths(self) -> Floats:
+        return chip_widths(self.columns, self.boxes)
 
     def prepared(self) -> "Scene":
         """With all that a first frame needs worked out, on the calling thread."""

@@ -16,6 +16,7 @@ from tot_gui.drawing.marks import Marks
 from tot_gui.drawing.painter import paint_graph
 from tot_gui.drawing.palette import Palette
 from tot_gui.drawing.scene import Scene
+from tot_gui.drawing.squeezing import squeezed
 
 _MARGIN = 28.0
 _SECTION_GAP = 18.0
@@ -70,9 +71,8 @@ class Sheet:
             legend.paint_simulated(painter, QPointF(left, _MARGIN), palette)
 
         area = self._graph_area
-        frame = Frame(
-            self.scene, self._view.camera.moved(area.topLeft()), area, palette, self.marks
-        )
+        camera = self._view.camera.moved(area.topLeft())
+        frame = Frame(squeezed(self.scene, camera), camera, area, palette, self.marks)
         painter.save()
         if self.view:
             painter.setClipRect(area)

@@ -7,20 +7,23 @@ import numpy as np
 from tot_gui.drawing.arrays import Floats
 from tot_gui.drawing.boxes import CARD, PLACEHOLDER, WAYPOINT, Boxes
 from tot_gui.drawing.columns import GLOSSED, Columns
-from tot_gui.drawing.lettering import BODY, LABEL, SMALL, natural_width, width_of, wrap
+from tot_gui.drawing.lettering import BODY, LABEL, SMALL, natural_width, one_line, width_of, wrap
 from tot_gui.thoughts.limits import MAX_TEXT_LENGTH
+from tot_gui.thoughts.text import format_score
 from tot_gui.thoughts.thought import Thought
 from tot_gui.thoughts.wording import cut_caption
 
 PADDING = 11
 HEADER = 27  # from a card's top to its text
 FOOTER = 16  # from the text to the card's bottom; it holds the score's bar
-STUB_WIDTH, STUB_HEIGHT = 124, 28
+STUB_WIDTH, STUB_HEIGHT = 112, 32
 MOST_MEASURED = 800
 
 _NARROWEST, _USUAL, _WIDEST, _WIDEST_IN_FULL = 164, 212, 252, 460
 _LONG_TEXT = 3 * _USUAL  # a level with a text this wide takes wider cards
 _HEADER_PARTS = 92  # the padding, icon, score and gaps around a label and caption
+_NARROWEST_CHIP = 96
+_CHIP_PARTS = 44
 _LINES, _ROOT_LINES, _GLOSS_LINES = 4, 9, 2
 _LETTERS_A_LINE = 26
 
@@ -46,6 +49,19 @@ def box_sizes(columns: Columns, boxes: Boxes, full_text: bool) -> tuple[Floats, 
     height[boxes.kind == PLACEHOLDER] = HEADER + BODY.line_height + FOOTER
     width[boxes.kind == WAYPOINT] = height[boxes.kind == WAYPOINT] = 0
     return width, height
+
+
+def chip_widths(columns: Columns, boxes: Boxes) -> Floats:
+    """For each level, the width at which its thoughts would each fit on one line."""
+    widths = np.full(boxes.level[-1] + 1, float(_NARROWEST_CHIP))
+    graph, is_card = columns.graph, boxes.kind == CARD
+    for row, level in zip(boxes.owner[is_card].tolist(), boxes.level[is_card], strict=True):
+        thought = graph.thoughts[row]
+        score = graph.score(thought)
+        width = width_of(one_line(thought.text), BODY) + _CHIP_PARTS
+        width += 0 if score is None else width_of(format_score(score), LABEL)
+        widths[level] = max(widths[level], min(width, _WIDEST_IN_FULL))
+    return widths
 
 
 def _width(columns: Columns, thought: Thought, full_text: bool) -> float:

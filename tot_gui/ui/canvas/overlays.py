@@ -23,9 +23,9 @@ _LEGEND_COLUMN = 168
 
 def add_overlays(window: Window, view: GraphView, viewing: Viewing, find_bar: FindBar) -> None:
     controls, key, minimap = _Controls(window.commands, view), _Legend(), Minimap(view)
-    left = column(None, row(key, None), row(controls, _Hidden(view), None))
-    bottom = row((left, 1), column(None, minimap))
-    layout = column(row(None, find_bar), (bottom, 1), margin=_INSET)
+    corners = row(column(None, key), None, column(None, minimap))
+    bottom = row(controls, _Hidden(view), None)
+    layout = column(row(None, find_bar), (corners, 1), bottom, margin=_INSET)
     layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
     view.setLayout(layout)
     view.bottom_margin = controls.sizeHint().height() + 2 * _INSET

@@ -18,6 +18,7 @@ from tot_gui.drawing.lettering import colour
 from tot_gui.drawing.marks import Marks
 from tot_gui.drawing.painter import paint_graph
 from tot_gui.drawing.scene import Scene, between
+from tot_gui.drawing.squeezing import squeezed
 from tot_gui.ui.theme import palette
 
 _GLIDE_MS = 260
@@ -92,7 +93,9 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
             progress, (old_camera, old_scene) = self._glide.currentValue(), self._left_behind
             camera = old_camera.towards(camera, progress)
             scene = between(old_scene, scene, progress) if old_scene else scene
-        return Frame(scene, camera, self.area, palette(), self.marks, self.lit) if scene else None
+        if scene is None:
+            return None
+        return Frame(squeezed(scene, camera), camera, self.area, palette(), self.marks, self.lit)
 
     def look(self, camera: Camera, *, glide: bool = False, scene: Scene | None = None) -> None:
         """Move the camera, perhaps to a scene that was built from the one drawn now."""
@@ -165,7 +168,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
                 paint_graph(painter, frame)
                 paint_headings(painter, frame)
                 if frame.scene.graph.settings.is_simulated:
-                    corner = QPointF(self.width() - simulated_size().width() - 12, 10)
+                    corner = self.area.bottomRight() - QPointF(simulated_size().width() + 10, 38)
                     paint_simulated(painter, corner, frame.palette)
         except Exception as error:  # one that escaped from here could crash Qt
             if not self._has_failed:

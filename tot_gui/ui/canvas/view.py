@@ -42,6 +42,11 @@ class GraphView(MovableSurface):
         self._building: object | None = None
         self._to_reveal: str | None = None
 
+    @property
+    def is_up_to_date(self) -> bool:
+        """False while a large graph is being laid out."""
+        return self._building is None
+
     def show_graph(self, graph: ThoughtGraph | None) -> None:
         """Start afresh, with another session's graph."""
         self.drawn = self.lit = self._building = self._to_reveal = None

@@ -1,0 +1,237 @@
+"""Pan and zoom, layout, and a change's way to the screen: `python -m tests.benchmarks.canvas`.
+
+Name `frames`, `layout` or `changes` to run only that part.
+"""
+
+import gc
+import math
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QApplication
+
+from tests.benchmarks.shapes import SHAPES, beam
+from tot_gui.drawing.folding import Folds
+from tot_gui.drawing.layout import Layers, arrange
+from tot_gui.drawing.scene import Arrangement, build_scene
+from tot_gui.log.store import Log
+from tot_gui.search.reweighing import preview
+from tot_gui.session.session import Session
+from tot_gui.thoughts.thought import Thought
+from tot_gui.ui.canvas.canvas import Canvas
+from tot_gui.ui.canvas.view import GraphView
+from tot_gui.ui.features import build_window
+
+SIZE = (1600, 900)
+FEW, MANY = 1_000, 100_000
+UNFOLDED = Arrangement(Folds(fold_pruned=False))  # folding would spare us most of the thoughts
+# On a busy machine, TOT_BENCH_CPU=1 counts this process's processor time in place of the clock's.
+clock = time.process_time if os.environ.get("TOT_BENCH_CPU") else time.perf_counter
+
+
+def milliseconds(work, *arguments):
+    start = clock()
+    work(*arguments)
+    return 1000 * (clock() - start)
+
+
+def table(title, headings, rows):
+    print(f"\n### {title}\n")
+    for cells in (headings, ["---"] * len(headings), *rows):
+        print("|", " | ".join(cells), "|", flush=True)
+
+
+def verdict(holds):
+    return "yes" if holds else "NO"
+
+
+def shown(widget):
+    widget.resize(*SIZE)
+    widget.show()
+    QApplication.processEvents()
+    return widget
+
+
+def tour(scene):
+    """Zooms and places: from the whole graph in to a card and out again, panning on the way."""
+    whole = min(SIZE[0] / scene.bounds.width(), SIZE[1] / scene.bounds.height())
+    centre = scene.rect(len(scene) * 2 // 3).center()
+    for zoom in np.geomspace(whole, 1.5, 40).tolist():
+        yield zoom, centre
+    for zoom in np.geomspace(1.0, whole, 8).tolist():
+        for step in range(10):
+            yield zoom, centre + QPointF(25 * step, 15 * step) / zoom
+
+
+def our_frames(graph):
+    view = shown(GraphView())
+    view.arrangement = UNFOLDED
+    view.show_graph(graph)
+
+    def frame(zoom, centre):
+        view.zoom_to(zoom)
+        view.look(view.camera.placing(centre, view.area.center()))
+        view.viewport().repaint()
+
+    times = [milliseconds(frame, *stop) for stop in tour(view.drawn)]
+    view.close()
+    return times
+
+
+def graph_item_frames(graph):
+    """The times of every fourth frame of the same tour, and the median for the whole tree."""
+    scene = build_scene(graph, UNFOLDED)
+    plot = shown(pg.GraphicsLayoutWidget())
+    box, item = plot.addViewBox(), pg.GraphItem()
+    box.addItem(item)
+    places = np.column_stack([scene.level_start[scene.boxes.level], scene.across])
+    item.setData(pos=places, adj=np.column_stack([scene.boxes.sources, scene.boxes.targets]))
+
+    def frame(centre, width, height):
+        x, y = centre.toTuple()
+        ranges = (x - width / 2, x + width / 2), (y - height / 2, y + height / 2)
+        box.setRange(xRange=ranges[0], yRange=ranges[1], padding=0)
+        plot.viewport().repaint()
+
+    bounds = scene.bounds
+    width, height = bounds.size().toTuple()
+    whole = [milliseconds(frame, bounds.center(), width + step, height) for step in range(6)]
+    times = [
+        milliseconds(frame, centre, min(SIZE[0] / zoom, width), min(SIZE[1] / zoom, height))
+        for zoom, centre in list(tour(scene))[::4]
+    ]
+    plot.close()
+    return times, median(whole[1:])
+
+
+def frames_row(name, record, baseline):
+    few = np.percentile(our_frames(SHAPES[name](FEW).graph), 95)
+    many, theirs = np.percentile(our_frames(record.graph), 95), np.percentile(baseline, 95)
+    figures = [f"{each:.1f}" for each in (many, theirs, few)]
+    holds = theirs >= 8 * many and many <= 3 * few
+    return [name, *figures, f"{theirs / many:.1f}×", f"{many / few:.1f}×", verdict(holds)]
+
+
+def layout_time(graph):
+    """Of placing boxes whose sizes are known, which is also all that `dot` is asked to do."""
+    scene = build_scene(graph, UNFOLDED)
+    layers = Layers(scene.boxes.level, scene.breadth, scene.boxes.sources, scene.boxes.targets)
+    return median(milliseconds(arrange, layers) for _ in range(5))
+
+
+def dot_time(graph):
+    edges = "".join(f'"{each.parents[0]}"->"{each.id}";' for each in graph if each.parents)
+    source = f'digraph{{rankdir=LR;node[shape=box,label="",width=2.9,height=1.1];{edges}}}'
+    start = time.perf_counter()
+    subprocess.run(["dot", "-Tplain"], input=source, text=True, capture_output=True, check=True)
+    return 1000 * (time.perf_counter() - start)
+
+
+def against_dot():
+    cases = [(f"{name}, 1,000", make(FEW), 20) for name, make in SHAPES.items()]
+    for title, record, target in (*cases, ("beam, 5,000", beam(5000), 200)):
+        ours, theirs = layout_time(record.graph), dot_time(record.graph)
+        figures = [f"{ours:.1f}", f"{theirs:,.0f}", f"{theirs / ours:,.0f}×", f"{target}×"]
+        yield [title, *figures, verdict(theirs >= target * ours)]
+
+
+def growth_row(name, record):
+    tenth, whole = layout_time(SHAPES[name](MANY // 10).graph), layout_time(record.graph)
+    power = math.log10(whole / tenth)
+    return [name, f"{tenth:.1f}", f"{whole:.1f}", f"{power:.2f}", verdict(power <= 1.2)]
+
+
+def change_rows(name, record, baseline, log):
+    """In the real window, from the gesture until the canvas has painted its result."""
+    window = shown(build_window(log))
+    workspace, canvas = window.workspace, window.findChild(Canvas)
+    canvas.set_folds(fold_pruned=False)
+
+    def until_painted(gesture):
+        before = workspace.shown
+        gesture()
+        while workspace.shown is before or not canvas.is_up_to_date:
+            time.sleep(0.0005)
+            QApplication.processEvents()
+        canvas.viewport().repaint()
+
+    def timed(gesture):
+        taken = milliseconds(until_painted, gesture)
+        while workspace.is_busy or window.jobs.is_busy:
+            time.sleep(0.005)
+            QApplication.processEvents()
+        return taken
+
+    def slide(step):
+        graph = workspace.record.graph
+        rubric = graph.settings.rubric
+        name, share = next(iter(rubric.shares.items()))
+        settings = graph.settings.changed(rubric=rubric.with_share(name, share + step / 100))
+        window.jobs.start(lambda _: preview(graph, settings), workspace.show_preview)
+
+    def scrub(step):
+        workspace.show_moment(workspace.record.history.head - step)
+
+    def add(step):
+        parent = next(filter(record.graph.is_live, reversed(record.graph.thoughts))).id
+        typed = [Thought(f"Option {step}.{each}", overall=each) for each in range(3)]
+        workspace.do(lambda session, _: session.add(parent, typed))
+
+    timed(lambda: workspace.switch(lambda _: Session.from_record(log, record)))
+    for title, gesture in (("slider preview", slide), ("timeline move", scrub), ("step", add)):
+        taken = median(timed(lambda step=step, act=gesture: act(step)) for step in range(1, 6))
+        figures = [f"{taken:.0f}", f"{baseline:.0f}", f"{taken / baseline:.2f}×"]
+        yield [f"{name}, {title}", *figures, verdict(taken < baseline)]
+        if title == "slider preview":
+            timed(lambda: workspace.show_preview(None))
+        elif title == "timeline move":
+            timed(lambda: workspace.show_moment(None))
+    window.close()
+
+
+def main(parts, folder):
+    frames, growth, changes = [], [], []
+    for name, make in SHAPES.items():
+        record = make(MANY)
+        if parts & {"frames", "changes"}:
+            baseline, whole = graph_item_frames(record.graph)
+        if "frames" in parts:
+            frames.append(frames_row(name, record, baseline))
+        if "layout" in parts:
+            growth.append(growth_row(name, record))
+        if "changes" in parts:
+            with Log(folder / f"{name}.db") as log:
+                changes += change_rows(name, record, whole, log)
+        gc.collect()
+    if frames:
+        times = ["100,000 (ms)", "`pg.GraphItem` (ms)", "1,000 (ms)"]
+        ratios = ["Faster than it (8×)", "Our own at 1,000 (3×)"]
+        table("Pan and zoom, 95th-percentile frame", ["Shape", *times, *ratios, "Holds"], frames)
+    if growth:
+        headings = ["Shape", "10,000 (ms)", "100,000 (ms)", "Exponent", "Linear"]
+        table("Layout as the graph grows", headings, growth)
+    if growth and shutil.which("dot"):
+        headings = ["Graph", "Ours (ms)", "`dot` (ms)", "Faster", "Target", "Holds"]
+        table("Layout against Graphviz", headings, against_dot())
+    elif growth:
+        print("\nGraphviz is not installed, so layout is not compared with `dot`.")
+    if changes:
+        headings = ["Change", "To the frame (ms)", "`pg.GraphItem` frame (ms)", "Ratio", "Holds"]
+        table("A change at 100,000 thoughts", headings, changes)
+
+
+if __name__ == "__main__":
+    gc.disable()  # as in the program, which collects between events
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(TOT_HOME=home, QT_QPA_PLATFORM="offscreen")
+        app = QApplication([])
+        main(set(sys.argv[1:]) or {"frames", "layout", "changes"}, Path(home))
