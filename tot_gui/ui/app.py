@@ -14,6 +14,7 @@ from tot_gui import __version__
 from tot_gui.paths import default_log, resource
 from tot_gui.ui.features import build_window
 from tot_gui.ui.review.rescue import open_log
+from tot_gui.ui.shell.window import Window
 from tot_gui.ui.starting.first_session import show_first_session
 from tot_gui.ui.starting.opening import open_file
 
@@ -39,13 +40,20 @@ def main(file: Path | None, session: int | None, log_path: Path | None) -> None:
 
     with open_log(log_path or default_log()) as log:
         window = build_window(log)
-        sys.excepthook = lambda _kind, error, _trace: window.report(error)
+        report_unexpected_errors(window)
         show_first_session(window, session)
         window.show()
         gc.freeze()  # what start-up made lives to the end, so collections need not visit it
         if file:
             open_file(window, file)
         app.exec()
+
+
+def report_unexpected_errors(window: Window) -> None:
+    """Later, from the event loop: the error may have struck in the middle of a paint or resize."""
+    sys.excepthook = lambda _kind, error, _trace: window.jobs.post(
+        lambda: window.workspace.failed.emit(error)
+    )
 
 
 def collect_garbage() -> None:

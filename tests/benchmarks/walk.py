@@ -1,0 +1,84 @@
+"""A long random walk through the window: `python -m tests.benchmarks.walk [ACTIONS [SEED]]`."""
+
+import faulthandler
+import gc
+import os
+import sys
+import tempfile
+import traceback
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from tests.benchmarks.memory import resident_megabytes
+from tests.ui.walker import Walker, refuse_connections, sample_files
+from tot_gui.log.store import Log
+from tot_gui.tasks.demo.task import demo_problem
+from tot_gui.ui.app import collect_garbage, report_unexpected_errors
+from tot_gui.ui.features import build_window
+
+_READINGS = 10
+
+
+def walk(window, folder, actions, seed):
+    walker, faults = Walker(window, seed, sample_files(folder), folder), {}
+
+    def note_warning(_kind, _context, message):
+        if not message.startswith("This plugin does not support"):  # said by offscreen itself
+            faults.setdefault(f"Qt: {message}", list(walker.trail))
+
+    qInstallMessageHandler(note_warning)
+    report_unexpected_errors(window)
+    print("| Actions | Memory, MB | Widgets | Python objects |\n| --- | --- | --- | --- |")
+    for reading in range(1, _READINGS + 1):
+        for _ in range(actions // _READINGS):
+            walker.act()
+            collect_garbage()
+        come_to_rest(window, walker)
+        counts = (len(QApplication.allWidgets()), len(gc.get_objects()))
+        figures = (reading * actions // _READINGS, round(resident_megabytes()), *counts)
+        print("|", " | ".join(f"{each:,}" for each in figures), "|", flush=True)
+    for error, trail in walker.unexpected:
+        faults.setdefault("".join(traceback.format_exception(error)[-5:]), trail)
+    for fault, trail in faults.items():
+        print(f"\n{fault}\nAfter:", *trail, sep="\n  ")
+    missed = sorted({action.id for action, _ in window.commands} - walker.commands_run)
+    print(f"\n{len(faults)} faults. Commands never run: {', '.join(missed)}.")
+    return len(faults)
+
+
+def come_to_rest(window, walker):
+    """Every reading is taken in the same state: no dialog, no work, a new demo session."""
+    walker.close_dialogs()
+    window.jobs.stop_all()
+    window.start(demo_problem(5003))
+    walker.wait(60_000)
+    gc.collect()
+
+
+def main(actions=10_000, seed=1):
+    faulthandler.enable()
+    gc.disable()
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    with tempfile.TemporaryDirectory() as name, pytest.MonkeyPatch.context() as patch:
+        folder = Path(name)
+        patch.chdir(folder)
+        patch.setenv("TOT_HOME", str(folder / "home"))
+        patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+        refuse_connections(patch)
+        app = QApplication([])
+        with Log(folder / "home" / "log.db") as log:
+            window = build_window(log)
+            window.resize(1400, 860)
+            window.show()
+            window.start(demo_problem(5003))
+            faults = walk(window, folder, actions, seed)
+            window.close()
+            app.processEvents()
+    sys.exit(bool(faults))
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
