@@ -9,11 +9,16 @@ from tot_gui.cli.bench_options import Choices, experiment_options, result_option
 from tot_gui.cli.console import SESSION_ID, Console, with_console
 from tot_gui.experiments.bench import exports, report, storage
 from tot_gui.experiments.bench.arrangements import published_arrangements
-from tot_gui.experiments.bench.design import Experiment
-from tot_gui.experiments.bench.proposals import DEMO_SEED, Proposal, demo_seeds, demo_set, propose
+from tot_gui.experiments.bench.design import USUAL_RUNS, Experiment, spaced_seeds
+from tot_gui.experiments.bench.proposals import DEMO_SEED, Proposal, demo_seeds, disclosure, propose
 from tot_gui.experiments.bench.results import Results, baseline_named, results_of
 from tot_gui.experiments.bench.running import carry_on
+from tot_gui.experiments.bench.sets import ProblemSet, demo_set, task_set, ticket_set
+from tot_gui.providers.choices import is_remote
 from tot_gui.thoughts.text import counted
+
+_FILE = click.Path(path_type=Path)
+_LIMIT = click.option("--limit", type=click.IntRange(1), help="Use a fixed sample of this many.")
 
 
 @click.group()
@@ -40,6 +45,45 @@ def demo(console: Console, tickets: tuple[int, ...], **options: Any) -> None:
         chosen.common,
     )
     _start(console, proposal, options)
+
+
+@bench.command()
+@click.argument("name")
+@click.argument("path", metavar="[INPUTS]", type=_FILE, required=False)
+@_LIMIT
+@experiment_options
+@with_console
+def task(console: Console, name: str, path: Path | None, limit: int | None, **options: Any) -> None:
+    """A checkable task such as game24, on a table of INPUTS or on its own examples."""
+    chosen = Choices(options)
+    _start_grid(console, task_set(name, path, chosen.model, limit), chosen, options)
+
+
+@bench.command()
+@click.argument("path", metavar="TICKETS", type=_FILE)
+@click.option("--text", metavar="COL", required=True, help="The column of text, or several.")
+@click.option("--labels", metavar="COL,COL", required=True, help="The codes, from the top level.")
+@click.option("--examples", type=_FILE, help="Labelled tickets; TICKETS itself unless given.")
+@click.option("--mask", is_flag=True, help="Hide e-mail addresses, phone and card numbers.")
+@_LIMIT
+@experiment_options
+@with_console
+def tickets(
+    console: Console,
+    path: Path,
+    text: str,
+    labels: str,
+    examples: Path | None,
+    mask: bool,
+    limit: int | None,
+    **options: Any,
+) -> None:
+    """A table of labelled tickets, by default with the local scorer."""
+    chosen = Choices(options)
+    cases = ticket_set(
+        path, text, labels, examples, chosen.model, limit, mask=mask, control=console.control
+    )
+    _start_grid(console, cases, chosen, options)
 
 
 @bench.command("list")
@@ -74,8 +118,17 @@ def resume(console: Console, experiment_id: int, baseline: str, out: Path | None
     _finish(console, experiment, baseline_named(experiment.design, baseline), out)
 
 
+def _start_grid(
+    console: Console, cases: ProblemSet, chosen: Choices, options: dict[str, Any]
+) -> None:
+    seeds = spaced_seeds(options["seed"] or 0, options["runs"] or USUAL_RUNS)
+    _start(console, propose(cases, chosen.grid().arrangements(), seeds, chosen.common), options)
+
+
 def _start(console: Console, proposal: Proposal, options: dict[str, Any]) -> None:
     baseline = baseline_named(proposal.design, options["baseline"])
+    if is_remote(proposal.problems[0].settings.proposer):
+        console.say(disclosure(proposal))
     _finish(console, storage.begin(console.log, proposal), baseline, options["out"])
 
 

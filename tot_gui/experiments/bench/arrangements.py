@@ -17,6 +17,10 @@ class Arrangement(Struct, frozen=True):
     family: str  # those that differ only in width, which a plot joins by a line
     changes: dict[str, Any]  # to the problem's own settings
 
+    @property
+    def is_baseline(self) -> bool:
+        return self.changes["strategy"] in (_SINGLE, _MAJORITY)
+
 
 class Grid(Struct, frozen=True):
     """Every combination. An empty list of branches, depths or keeps leaves the problem's own."""

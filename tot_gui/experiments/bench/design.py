@@ -9,6 +9,7 @@ from tot_gui.experiments.bench.arrangements import Arrangement
 from tot_gui.thoughts.limits import check_limit
 from tot_gui.thoughts.settings import Settings
 
+USUAL_RUNS = 2
 MAX_ARRANGEMENTS = 60
 MAX_RUNS = 1_000
 MAX_SESSIONS = 200_000

@@ -98,7 +98,7 @@ def _markdown(results: Results) -> str:
     cells = [titles, *([column.text(row) for column in columns] for row in results.rows)]
     lines = [f"| {' | '.join(map(_as_markdown, line))} |" for line in cells]
     lines.insert(1, f"| {' | '.join('--:' if each.is_number else '---' for each in columns)} |")
-    return "\n".join([*lines, "", _as_markdown(_legend(results)), ""])
+    return "\n".join([*lines, "", _as_markdown(report.legend(results)), ""])
 
 
 def _latex(results: Results) -> str:
@@ -115,7 +115,7 @@ def _latex(results: Results) -> str:
     lines = [
         r"% Needs \usepackage{booktabs,graphicx}.",
         r"\begin{table*}",
-        rf"\caption{{{_as_latex(_legend(results))}}}",
+        rf"\caption{{{_as_latex(report.legend(results))}}}",
         r"\resizebox{\linewidth}{!}{%",
         rf"\begin{{tabular}}{{{''.join('r' if each.is_number else 'l' for each in columns)}}}",
         r"\toprule",
@@ -129,11 +129,6 @@ def _latex(results: Results) -> str:
         r"\end{table*}",
     ]
     return "\n".join(lines) + "\n"
-
-
-def _legend(results: Results) -> str:
-    heading = f"{results.design.title}: {report.caption(results.experiment)}."
-    return " ".join(" ".join([heading, *report.notes(results)]).split())
 
 
 def _as_markdown(text: str) -> str:

@@ -2,33 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec.structs import replace
 
 from tot_gui.errors import InputError
 from tot_gui.experiments.bench.arrangements import Arrangement, published_arrangements
 from tot_gui.experiments.bench.design import MAX_ARRANGEMENTS, MAX_SESSIONS, Design, spaced_seeds
+from tot_gui.experiments.bench.sets import ProblemSet, demo_set
+from tot_gui.providers.addresses import address_of, host_of
 from tot_gui.search.engine import task_of
 from tot_gui.session.opening import first_record
+from tot_gui.session.writer import reading_step
 from tot_gui.tasks.demo import desk
-from tot_gui.tasks.demo.task import demo_problem
 from tot_gui.thoughts.limits import check_limit
 from tot_gui.thoughts.problem import Problem
-from tot_gui.thoughts.settings import ModelChoice
+from tot_gui.thoughts.text import counted
 
 DEMO_SEED = desk.TICKET_SEED
-
-Item = TypeVar("Item")
-
-
-@dataclass(frozen=True)
-class ProblemSet:
-    title: str
-    noun: str
-    problems: Sequence[Problem]
-    demo_tickets: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
@@ -75,12 +66,6 @@ def propose(
     return Proposal(design, cases.problems)
 
 
-def demo_set(model: ModelChoice | None = None, tickets: Sequence[int] = ()) -> ProblemSet:
-    numbers = list(dict.fromkeys(tickets)) or [ticket.number for ticket in desk.tickets()]
-    problems = [demo_problem(number) for number in numbers]
-    return ProblemSet("Demo desk", "ticket", on_model(problems, model), numbers)
-
-
 def demo_seeds(first: int = DEMO_SEED, runs: int | None = None) -> list[int]:
     """Unless a number of runs is asked for, two neighbouring seeds, as the published table has."""
     return [first, first + 1] if runs is None else spaced_seeds(first, runs)
@@ -90,13 +75,21 @@ def published_demo() -> Proposal:
     return propose(demo_set(), published_arrangements(), demo_seeds(), {"select": "model"})
 
 
-def on_model(problems: Sequence[Problem], model: ModelChoice | None) -> list[Problem]:
-    changes = {"proposer": model, "scorer": None} if model else {}
-    return [replace(each, settings=each.settings.changed(**changes)) for each in problems]
-
-
-def sample(items: Sequence[Item], limit: int | None) -> list[Item]:
-    """Always the same ones, from all over the file: exports are often sorted by label."""
-    if limit is None or limit >= len(items):
-        return list(items)
-    return [items[at] for at in sorted(Random(0).sample(range(len(items)), limit))]
+def disclosure(proposal: Proposal) -> str:
+    """What would be sent, and where. The cost is that of the first problem, multiplied."""
+    design, first = proposal.design, proposal.problems[0]
+    estimates = []
+    for at in range(len(design.arrangements)):
+        record = first_record(replace(first, settings=design.settings_of(first.settings, 0, at)))
+        estimates.append(task_of(record.graph).estimate(reading_step(record)))
+    model = first.settings.proposer
+    sentence = (
+        f"The text of {counted(design.size, design.noun)} goes to {model.title} at "
+        f"{host_of(address_of(model)) or model.provider}, in {counted(design.total, 'session')}"
+    )
+    known = [each for each in estimates if each]
+    if len(known) < len(estimates):
+        return f"{sentence}."
+    repeats = design.size * len(design.seeds)
+    calls, tokens = sum(each.calls for each in known), sum(each.tokens for each in known)
+    return f"{sentence}: roughly {calls * repeats:,} calls and {tokens * repeats:,} tokens."

@@ -109,6 +109,12 @@ def notes(results: Results) -> list[str]:
     return said
 
 
+def legend(results: Results) -> str:
+    """One line that lets an exported table or figure stand alone."""
+    heading = f"{results.design.title}: {caption(results.experiment)}."
+    return " ".join(" ".join([heading, *notes(results)]).split())
+
+
 def _notable(common: dict[str, object]) -> list[tuple[str, object]]:
     return [
         ("selection by", value) if name == "select" else (name, value)

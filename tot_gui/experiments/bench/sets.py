@@ -1,0 +1,120 @@
+"""Problems whose right answers are known: the demo desk, checkable tasks and labelled tickets."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from tot_gui.errors import InputError
+from tot_gui.experiments.tickets.sources import Sources, desk_of, export_of, read_examples
+from tot_gui.files.tables import Table, read_table
+from tot_gui.files.tickets import has_columns
+from tot_gui.paths import resource
+from tot_gui.registry import TASKS
+from tot_gui.session.opening import first_record
+from tot_gui.tasks.demo import desk as demo_desk
+from tot_gui.tasks.demo.task import demo_problem
+from tot_gui.tasks.puzzles.starting import task_problem
+from tot_gui.tasks.ticket.starting import Method, ticket_problems, ticket_settings, within_reach
+from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.problem import Problem
+from tot_gui.thoughts.settings import LOCAL, ModelChoice
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class ProblemSet:
+    title: str
+    noun: str
+    problems: Sequence[Problem]
+    demo_tickets: Sequence[int] = ()
+
+
+def demo_set(
+    model: ModelChoice | None = None, tickets: Sequence[int] = (), limit: int | None = None
+) -> ProblemSet:
+    every = [ticket.number for ticket in demo_desk.tickets()]
+    numbers = _sample(list(dict.fromkeys(tickets)) or every, limit)
+    problems = [demo_problem(number) for number in numbers]
+    return ProblemSet("Demo desk", "ticket", _on_model(problems, model), numbers)
+
+
+def checkable_tasks() -> dict[str, str]:
+    """Titles by name."""
+    found = {}
+    for name in TASKS.names():
+        task = TASKS[name]()
+        if task.input_hint and task.example:
+            graph = first_record(task_problem(name, task.example)).graph
+            if task.judge(graph, None):
+                found[name] = task.title
+    return found
+
+
+def task_set(
+    name: str, path: Path | None, model: ModelChoice | None = None, limit: int | None = None
+) -> ProblemSet:
+    """Without a table of inputs, on those that come with the task."""
+    task = TASKS[name]()
+    if not task.input_hint:
+        raise InputError(
+            f"“{name}” is not a checkable task.", f"Choose one of: {', '.join(checkable_tasks())}."
+        )
+    shipped = resource("examples", "bench", f"{name}.csv")
+    if path or shipped.exists():
+        table = read_table(path or shipped)
+        places = [table.index(each) for each in task.columns or table.columns[:1]]
+        texts = ["\n".join(row[at] for at in places) for row in table.rows]
+    else:
+        texts = [task.example]
+    problems = [task_problem(name, text) for text in _sample(texts, limit)]
+    title = f"{task.title}, {path.name}" if path else task.title
+    return ProblemSet(title, "problem", _on_model(problems, model))
+
+
+def ticket_set(
+    path: Path,
+    text: str,
+    labels: str,
+    examples: Path | None = None,
+    model: ModelChoice | None = None,
+    limit: int | None = None,
+    *,
+    mask: bool = False,
+    control: Control | None = None,
+) -> ProblemSet:
+    """The rows that have a text and a label. `text` and `labels` name columns, with commas."""
+    table, control = read_table(path), control or Control()
+    sources = Sources(
+        str(path),
+        text=_columns(text, table),
+        labels=_columns(labels, table),
+        examples=str(examples or path),
+    )
+    labelled = [each for each in export_of(sources, table).tickets if each.text and each.label]
+    desk = desk_of(sources, read_examples(sources, table))
+    choice, _ = within_reach(model or ModelChoice(LOCAL), control)  # the caption names the choice
+    method = Method(ticket_settings(desk, choice), mask=mask)
+    problems = ticket_problems(desk, method, _sample(labelled, limit), control)
+    return ProblemSet(table.name, "ticket", problems)
+
+
+def _columns(typed: str, table: Table) -> tuple[str, ...]:
+    names = [typed] if has_columns(table, [typed]) else filter(str.strip, typed.split(","))
+    return tuple(table.columns[table.index(name)] for name in names)
+
+
+def _on_model(problems: Sequence[Problem], model: ModelChoice | None) -> list[Problem]:
+    changes = {"proposer": model, "scorer": None} if model else {}
+    return [replace(each, settings=each.settings.changed(**changes)) for each in problems]
+
+
+def _sample(items: Sequence[Item], limit: int | None) -> list[Item]:
+    """Always the same ones, from all over the file: exports are often sorted by label."""
+    if limit is None or limit >= len(items):
+        return list(items)
+    return [items[at] for at in sorted(Random(0).sample(range(len(items)), limit))]

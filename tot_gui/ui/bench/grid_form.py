@@ -1,0 +1,129 @@
+"""The half of the New experiment dialog that says which arrangements run, and on which seeds."""
+
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLineEdit, QSpinBox, QWidget
+
+from tot_gui.experiments.bench.arrangements import (
+    Arrangement,
+    Grid,
+    parse_counts,
+    published_arrangements,
+    searching_strategies,
+)
+from tot_gui.experiments.bench.design import MAX_RUNS, USUAL_RUNS, spaced_seeds
+from tot_gui.experiments.bench.proposals import DEMO_SEED, demo_seeds
+from tot_gui.registry import STRATEGIES
+from tot_gui.ui.widgets import choice, holder, named
+
+_OWN = "The problem's own"
+_LARGEST_SEED = 2**31 - 1
+
+
+class GridForm(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._is_demo = True
+        self._published = QCheckBox("The eight published arrangements")
+        self._published.setChecked(True)
+        self._single = QCheckBox("Single call")
+        self._single.setChecked(True)
+        self._samples = _counts_field("Self-consistency", "None", "5")
+        self._branches = _counts_field("Branches", _OWN, "2, 3, 4")
+        self._depths = _counts_field("Depth", _OWN)
+        self._keeps = _counts_field("Keep", _OWN)
+        self._strategies = {
+            name: QCheckBox(STRATEGIES[name]().title) for name in searching_strategies()
+        }
+        self._strategies["beam"].setChecked(True)
+        boxes = QGridLayout()
+        boxes.setContentsMargins(0, 0, 0, 0)
+        for at, box in enumerate(self._strategies.values()):
+            boxes.addWidget(box, *divmod(at, 2))
+        self._select = choice("Select by", {"score": "Score", "model": "The model's pick"})
+        self._runs = named(QSpinBox(), "Runs", "Each has its own seed, 1,000 after the last")
+        self._runs.setRange(1, MAX_RUNS)
+        self._runs.setValue(USUAL_RUNS)
+        self._seed = named(QSpinBox(), "First seed")
+        self._seed.setRange(0, _LARGEST_SEED)
+        self._neighbours = QCheckBox("Neighbouring seeds, as published")
+        self._neighbours.setChecked(True)
+
+        self._grid_rows: dict[str, QWidget] = {
+            "Baselines": self._single,
+            "Self-consistency": self._samples,
+            "Strategies": holder(boxes),
+            "Branches": self._branches,
+            "Depth": self._depths,
+            "Keep": self._keeps,
+        }
+        self._form = form = QFormLayout(self)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.addRow(self._published)
+        rest = {"Select by": self._select, "Runs": self._runs, "First seed": self._seed}
+        for title, field in (self._grid_rows | rest).items():
+            form.addRow(title, field)
+        form.addRow("", self._neighbours)
+        for signal in (
+            *(box.toggled for box in self.findChildren(QCheckBox)),
+            *(field.textChanged for field in self.findChildren(QLineEdit)),
+            self._select.currentIndexChanged,
+        ):
+            signal.connect(self._announce)
+        self._runs.valueChanged.connect(self._announce)
+
+    def suit(self, *, is_demo: bool) -> None:
+        self._is_demo = is_demo
+        self._seed.setValue(DEMO_SEED if is_demo else 0)
+        self._select.setCurrentIndex(self._select.findData("model" if is_demo else "score"))
+        self._announce()
+
+    def arrangements(self) -> list[Arrangement]:
+        if self._is_published:
+            return published_arrangements()
+        samples, branches, depths, keeps = (
+            parse_counts(field.text(), field.accessibleName())
+            for field in (self._samples, self._branches, self._depths, self._keeps)
+        )
+        strategies = [name for name, box in self._strategies.items() if box.isChecked()]
+        return Grid(
+            self._single.isChecked(), samples, strategies, branches, depths, keeps, self._follows
+        ).arrangements()
+
+    def seeds(self) -> list[int]:
+        if self._may_neighbour and self._neighbours.isChecked():
+            return demo_seeds(self._seed.value())
+        return spaced_seeds(self._seed.value(), self._runs.value())
+
+    def common(self) -> dict[str, Any]:
+        return {"select": self._select.currentData()}
+
+    @property
+    def _is_published(self) -> bool:
+        return self._is_demo and self._published.isChecked()
+
+    @property
+    def _may_neighbour(self) -> bool:
+        return self._is_published and self._runs.value() == 2
+
+    @property
+    def _follows(self) -> bool:
+        return self._is_demo and self._select.currentData() == "model"
+
+    def _announce(self) -> None:
+        self._form.setRowVisible(self._published, self._is_demo)
+        self._form.setRowVisible(self._neighbours, self._may_neighbour)
+        for field in self._grid_rows.values():
+            field.setEnabled(not self._is_published)
+            self._form.labelForField(field).setEnabled(not self._is_published)
+        self._keeps.setPlaceholderText("As many as branches" if self._follows else _OWN)
+        self.changed.emit()
+
+
+def _counts_field(name: str, when_empty: str, text: str = "") -> QLineEdit:
+    field = named(QLineEdit(text), name, "One number, or several to compare: 1, 2, 4")
+    field.setPlaceholderText(when_empty)
+    return field

@@ -1,0 +1,149 @@
+"""The half of the New experiment dialog that says what is to be solved, and by which model."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSpinBox, QStackedWidget, QWidget
+
+from tot_gui.errors import InputError
+from tot_gui.experiments.bench.design import MAX_SESSIONS
+from tot_gui.experiments.bench.sets import (
+    ProblemSet,
+    checkable_tasks,
+    demo_set,
+    task_set,
+    ticket_set,
+)
+from tot_gui.files.tables import TABLE_FILTER, Table, read_table
+from tot_gui.files.ticket_columns import guess_labels, guess_text
+from tot_gui.providers.choices import require_choice
+from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.settings import LOCAL, SIMULATOR
+from tot_gui.ui.models.picker import ModelPicker
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.table_preview import TablePreview
+from tot_gui.ui.widgets import ElidedLabel, ask_for_file, button, choice, column, named, row
+
+DEMO, _TICKETS = "demo", "ticket"
+
+
+class ProblemForm(QWidget):
+    changed = Signal()
+    kind_changed = Signal()
+    failed = Signal(object)
+
+    def __init__(self, window: Window) -> None:
+        super().__init__()
+        self._jobs = window.jobs
+        kinds = {DEMO: "The demo desk", _TICKETS: "Labelled tickets"}
+        self._kind = choice("Problems", kinds)
+        self._file = _FileField("Choose a table…", "")
+        self._examples = _FileField("Choose examples…", "The same file")
+        self._text = named(QLineEdit(), "Text columns", "Separated by commas")
+        self._labels = named(QLineEdit(), "Label columns", "From the top level down, with commas")
+        self._mask = QCheckBox("Mask e-mail addresses, phone and card numbers")
+        self._limit = named(QSpinBox(), "At most", "A fixed sample from all over the table")
+        self._limit.setRange(0, MAX_SESSIONS)
+        self._limit.setSingleStep(10)
+        self._limit.setSpecialValueText("All")
+        self._models = QStackedWidget()
+        self._pickers = [ModelPicker(window, [offline]) for offline in (SIMULATOR, LOCAL)]
+        for picker in self._pickers:
+            self._models.addWidget(picker)
+            picker.changed.connect(self.changed)
+        self._preview = TablePreview()
+        self._form = form = QFormLayout()
+        form.addRow("Problems", self._kind)
+        form.addRow("Table", self._file)
+        form.addRow("Text", self._text)
+        form.addRow("Labels", self._labels)
+        form.addRow("Examples", self._examples)
+        form.addRow("At most", self._limit)
+        form.addRow("Model", self._models)
+        form.addRow("", self._mask)
+        self.setLayout(column(form, (self._preview, 100), None))
+        self._kind.currentIndexChanged.connect(self._show_kind)
+        self._file.chosen.connect(self._read)
+        for signal in (
+            self._file.chosen,
+            self._examples.chosen,
+            self._text.textChanged,
+            self._labels.textChanged,
+            self._mask.toggled,
+            self._limit.valueChanged,
+        ):
+            signal.connect(lambda *_: self.changed.emit())
+        self._jobs.start(lambda _: checkable_tasks(), self._offer_tasks, owner=self)
+        self._show_kind()
+
+    @property
+    def kind(self) -> str:
+        return str(self._kind.currentData())
+
+    def builder(self) -> Callable[[Control], ProblemSet]:
+        """What makes the problems, off the UI thread."""
+        kind, path, limit = self.kind, self._file.path, self._limit.value() or None
+        model = require_choice(self._pickers[kind == _TICKETS].choice())
+        if kind == DEMO:
+            return lambda _: demo_set(model, limit=limit)
+        if kind != _TICKETS:
+            return lambda _: task_set(kind, path, model, limit)
+        if path is None:
+            raise InputError("Choose a table of labelled tickets.")
+        text, labels, examples = self._text.text(), self._labels.text(), self._examples.path
+        mask = self._mask.isChecked()
+        return lambda control: ticket_set(
+            path, text, labels, examples, model, limit, mask=mask, control=control
+        )
+
+    def _offer_tasks(self, titles: dict[str, str]) -> None:
+        for name, title in titles.items():
+            self._kind.addItem(title, name)
+
+    def _show_kind(self) -> None:
+        is_tickets = self.kind == _TICKETS
+        self._file.reset("No file chosen" if is_tickets else "The task's own examples")
+        self._preview.hide()
+        self._form.setRowVisible(self._file, self.kind != DEMO)
+        for field in (self._text, self._labels, self._examples, self._mask):
+            self._form.setRowVisible(field, is_tickets)
+        self._models.setCurrentIndex(is_tickets)
+        self.kind_changed.emit()
+        self.changed.emit()
+
+    def _read(self, path: Path) -> None:
+        def read(_: Control) -> tuple[Table, tuple[str, ...], tuple[str, ...]]:
+            table = read_table(path)
+            return table, guess_text(table), guess_labels(table)
+
+        def show(found: tuple[Table, tuple[str, ...], tuple[str, ...]]) -> None:
+            table, text, labels = found
+            if path == self._file.path:
+                self._text.setText(", ".join(text))
+                self._labels.setText(", ".join(labels))
+                self._preview.show_table(table)
+                self._preview.show()
+
+        self._preview.hide()
+        self._jobs.start(read, show, failed=self.failed.emit, owner=self)
+
+
+class _FileField(QWidget):
+    chosen = Signal(object)
+
+    def __init__(self, title: str, otherwise: str) -> None:
+        super().__init__()
+        self.path: Path | None = None
+        self._name = ElidedLabel(otherwise, "dim")
+        ask = button(title, lambda: ask_for_file(self, title[:-1], TABLE_FILTER, self._take))
+        self.setLayout(row(ask, (self._name, 1)))
+
+    def reset(self, otherwise: str) -> None:
+        self.path = None
+        self._name.setText(otherwise)
+
+    def _take(self, path: Path) -> None:
+        self.path = path
+        self._name.setText(path.name)
+        self.chosen.emit(path)
