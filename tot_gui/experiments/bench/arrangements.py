@@ -1,5 +1,6 @@
 """The ways of searching that an experiment compares."""
 
+import math
 from collections.abc import Sequence
 from itertools import product
 from typing import Any
@@ -8,7 +9,9 @@ from msgspec import Struct
 
 from tot_gui.errors import InputError
 from tot_gui.registry import STRATEGIES
+from tot_gui.thoughts.limits import check_limit
 
+MAX_ARRANGEMENTS = 60
 _SINGLE, _MAJORITY, _GRAPH = "single", "self-consistency", "graph"
 
 
@@ -42,7 +45,9 @@ class Grid(Struct, frozen=True):
             if strategy == _GRAPH:
                 found.append(Arrangement(_GRAPH, _GRAPH, {"strategy": _GRAPH}))
                 continue
-            axes = (values or (None,) for values in (self.depths, self.keeps, self.branches))
+            axes = [values or (None,) for values in (self.depths, self.keeps, self.branches)]
+            count = len(found) + math.prod(map(len, axes))
+            check_limit("The number of arrangements", count, MAX_ARRANGEMENTS)
             found += [self._tree(strategy, *point) for point in product(*axes)]
         return list({each.name: each for each in found}.values())
 

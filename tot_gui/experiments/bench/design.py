@@ -10,7 +10,6 @@ from tot_gui.thoughts.limits import check_limit
 from tot_gui.thoughts.settings import Settings
 
 USUAL_RUNS = 2
-MAX_ARRANGEMENTS = 60
 MAX_RUNS = 1_000
 MAX_SESSIONS = 200_000
 _SEED_SPACING = 1_000  # sample n uses seed + n, so neighbouring seeds share samples

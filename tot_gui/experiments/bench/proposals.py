@@ -7,8 +7,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from tot_gui.errors import InputError
-from tot_gui.experiments.bench.arrangements import Arrangement, published_arrangements
-from tot_gui.experiments.bench.design import MAX_ARRANGEMENTS, MAX_SESSIONS, Design, spaced_seeds
+from tot_gui.experiments.bench.arrangements import (
+    MAX_ARRANGEMENTS,
+    Arrangement,
+    published_arrangements,
+)
+from tot_gui.experiments.bench.design import MAX_SESSIONS, Design, spaced_seeds
 from tot_gui.experiments.bench.sets import ProblemSet, demo_set
 from tot_gui.providers.addresses import address_of, host_of
 from tot_gui.search.engine import task_of

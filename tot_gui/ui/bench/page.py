@@ -103,7 +103,7 @@ class BenchPage(QWidget):
             "chart-scatter-plot",
             "Is the tree worth its calls?",
             "Put a single call, self-consistency and trees of any shape on the same problems,\n"
-            "and see what each gets right for what it costs. The demo is simulated and needs no key.",
+            "and see what each gets right for what it costs. The demo needs no key.",
             demo,
             button("New experiment…", self.ask_for_experiment),
         )
