@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tot_gui.registry import STRATEGIES, TASKS
 from tot_gui.search.pruning import decide, slots
-from tot_gui.search.strategies import expansion, name_of
+from tot_gui.search.strategies import name_of
 from tot_gui.thoughts.draft import Draft
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.plan import Move, Plan, Strategy
@@ -35,19 +35,21 @@ def next_plan(graph: ThoughtGraph) -> Plan | None:
 
 def plan_to_expand(graph: ThoughtGraph, parent: Thought) -> Plan:
     verb = "Sample more at" if graph.is_expanded(parent) else "Expand"
-    moves = tuple(expansion(graph, strategy_of(graph), [parent]))
-    return Plan(f"{verb} {name_of(graph, parent)}", moves)
+    return Plan(f"{verb} {name_of(graph, parent)}", strategy_of(graph).moves_from(graph, parent))
 
 
-def carry_out(plan: Plan, draft: Draft, task: Task, step: Step) -> None:
+def carry_out(plan: Plan, draft: Draft, task: Task, step: Step) -> list[Outcome]:
     """`step.graph` is the draft, so the task sees each phase's result."""
     for dead_end in plan.dead_ends:
         draft.update(dead_end, dead_end=True)
     new: list[Thought] = []
-    for move, outcome in zip(plan.moves, task.generate(step, plan.moves), strict=True):
+    outcomes = task.generate(step, plan.moves)
+    for move, outcome in zip(plan.moves, outcomes, strict=True):
         thoughts = _tally(draft, move, outcome) if plan.by_majority else outcome.thoughts
         new += attach(draft, move, thoughts)
-        _record_attempt(draft, move, outcome)
+        # A merge or a refinement by hand leaves its parents open for the search to expand.
+        if move.stage or move.operation in ("generate", "answer"):
+            _record_attempt(draft, move, outcome)
 
     score(draft, task, step, [each for each in new if not each.cut and draft.score(each) is None])
     groups = list(dict.fromkeys(thought.group for thought in new if thought.group))
@@ -66,6 +68,7 @@ def carry_out(plan: Plan, draft: Draft, task: Task, step: Step) -> None:
     )
     if draft.settings.select == "model" and not plan.by_majority:
         _let_model_conclude(draft, task, step)
+    return outcomes
 
 
 def attach(draft: Draft, move: Move, thoughts: Sequence[Thought]) -> list[Thought]:
@@ -127,7 +130,7 @@ def _tally(graph: ThoughtGraph, move: Move, outcome: Outcome) -> list[Thought]:
             overall=worst + (best - worst) * len(votes) / move.count,
             rationale={"overall": f"Given by {len(votes)} of {move.count} samples."},
             calls=tuple(call for vote in votes for call in vote.calls),
-            cut=votes[0].cut or (None if key == commonest else "not_picked"),
+            cut=votes[0].cut or (None if key == commonest or votes[0].verified else "not_picked"),
             final=True,
         )
         for key, votes in ballots.items()

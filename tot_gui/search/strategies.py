@@ -28,8 +28,7 @@ def _pending(graph: ThoughtGraph) -> list[Thought]:
 
 
 def expansion(graph: ThoughtGraph, strategy: Strategy, parents: Sequence[Thought]) -> list[Move]:
-    branches = graph.settings.branches
-    return [Move((parent,), branches, group=strategy.group_below(parent)) for parent in parents]
+    return [move for parent in parents for move in strategy.moves_from(graph, parent)]
 
 
 def name_of(graph: ThoughtGraph, thought: Thought) -> str:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tot_gui.errors import InputError, StoppedError
 from tot_gui.log.store import Log
-from tot_gui.search import backtracking, editing, engine, pruning, reweighing
+from tot_gui.search import backtracking, editing, engine, operations, pruning, reweighing
 from tot_gui.session.assessment import assessed
 from tot_gui.session.opening import first_record
 from tot_gui.session.writer import SessionWriter
@@ -123,6 +123,19 @@ class Session(SessionWriter):
         task = engine.task_of(self.graph)
         kind = "add" if move.operation == "generate" else move.operation
         self.commit(kind, lambda draft, step: editing.add(draft, task, step, move, typed))
+        return list(self.graph.thoughts[known:])
+
+    def operate(
+        self, names: Sequence[str], order: operations.Order, control: Control | None = None
+    ) -> list[Thought]:
+        """Merge, distill, refine or split thoughts, and return the new ones."""
+        known, parents = len(self.graph), self._find_all(names)
+
+        def change(draft: Draft, step: Step) -> str:
+            step.control.report(Progress("Working", expanding=tuple(t.id for t in parents[:1])))
+            return operations.operate(draft, engine.task_of(draft), step, parents, order)
+
+        self.commit(order.operation, change, control)
         return list(self.graph.thoughts[known:])
 
     def edit(self, name: str, typed: Thought) -> None:

@@ -43,6 +43,10 @@ class Strategy(ABC):
     def plan(self, graph: ThoughtGraph) -> Plan | None:
         """The next step, or None when the search is over."""
 
+    def moves_from(self, graph: ThoughtGraph, parent: Thought) -> tuple[Move, ...]:
+        """What expanding a thought means, also when the user asks for it out of turn."""
+        return (Move((parent,), graph.settings.branches, group=self.group_below(parent)),)
+
     def group_below(self, parent: Thought) -> Group:
         """Where a thought's children compete, also when the user adds or asks for them."""
         return Group(f"level {parent.level + 1}")

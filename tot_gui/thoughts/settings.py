@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from tot_gui.errors import InputError
 from tot_gui.thoughts.limits import MAX_BRANCHES, MAX_DEPTH
 from tot_gui.thoughts.rubric import Rubric
-from tot_gui.thoughts.stages import Stage
+from tot_gui.thoughts.stages import Stage, headings
 
 SIMULATOR = "simulator"
 LOCAL = "local"
@@ -77,6 +77,8 @@ class Settings(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
         return type(self)(**(asdict(self) | fields))
 
     def level_name(self, level: int) -> str:
+        if self.strategy == "graph" and level in headings(self.stages):
+            return headings(self.stages)[level]
         if level < len(self.levels):
             return self.levels[level]
         return f"Level {level}" if level else "Problem"

@@ -17,7 +17,7 @@ class Stage(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     operation: Operation
     after: tuple[str, ...] = ()  # the stages whose results it takes; with none, the problem
     count: int | None = None  # parts or samples; None follows the session's `branches`
-    keep: int = 1  # the results that go on, for each part
+    keep: int | None = None  # the results that go on, for each part; None follows the session
     fan_in: int | None = None  # aggregate and distill: inputs at a time; None takes all
     rounds: int = 1  # refine: at most this many, and only while the score rises
     note: str = ""  # an instruction for the prompt
@@ -32,6 +32,15 @@ class Stage(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
                 )
         if not self.name.strip():
             raise InputError("Every stage of a plan needs a name.")
+        if self.operation in ("aggregate", "distill", "refine") and not self.after:
+            raise InputError(
+                f"The stage “{self.name}” has nothing to {self.operation}.",
+                "Name an earlier stage in its `after`.",
+            )
+
+    @property
+    def title(self) -> str:
+        return self.name[0].upper() + self.name[1:]
 
 
 _RANGES = (
@@ -40,6 +49,31 @@ _RANGES = (
     ("fan_in", 2, MAX_BRANCHES),
     ("rounds", 1, _MAX_ROUNDS),
 )
+
+_DEFAULT_PLAN = (
+    Stage("ideas", "generate"),
+    Stage("hybrid", "aggregate", ("ideas",), count=1),
+    Stage("refine", "refine", ("hybrid",), count=1, rounds=2),
+)
+
+
+def stages_of(given: tuple[Stage, ...]) -> tuple[Stage, ...]:
+    """For a template with no plan: propose, merge the survivors, and refine the result."""
+    return given or _DEFAULT_PLAN
+
+
+@lru_cache(maxsize=32)
+def headings(stages: tuple[Stage, ...]) -> dict[int, str]:
+    """By level, the name of the first stage that fills it."""
+    ends: dict[str, int] = {}
+    names: dict[int, str] = {}
+    for stage in stages:
+        start = max((ends.get(earlier, 0) for earlier in stage.after), default=0)
+        rounds = stage.rounds if stage.operation == "refine" else 1
+        for turn in range(1, rounds + 1):
+            names.setdefault(start + turn, f"{stage.title} {turn}" if turn > 1 else stage.title)
+        ends[stage.name] = start + rounds
+    return names
 
 
 @lru_cache(maxsize=32)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Protocol
+from typing import Any, ClassVar, Protocol
 
-from msgspec import Struct
+from msgspec import Struct, convert
 
 from tot_gui.errors import InputError
 from tot_gui.thoughts.calls import Reply, Request, Usage
@@ -13,7 +13,7 @@ from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.plan import Move
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.settings import Settings
-from tot_gui.thoughts.thought import Thought
+from tot_gui.thoughts.thought import Operation, Thought
 
 
 @dataclass(frozen=True)
@@ -74,10 +74,16 @@ class Task:
     title: ClassVar[str] = ""
     # False when thoughts can only be typed or imported.
     can_generate: ClassVar[bool] = True
+    # Those of split, aggregate, distill and refine that `generate` can carry out.
+    graph_operations: ClassVar[tuple[Operation, ...]] = ()
+    # The settings that a session starts with, as in the `settings` table of a template.
+    defaults: ClassVar[dict[str, Any]] = {}
     # What to type as input. A task that says so is offered in New and by `tot run --task`.
     input_hint: ClassVar[str] = ""
-    # The headings under which a table of many inputs holds one.
+    # The headings under which a table of many inputs holds one, each perhaps with a number.
     columns: ClassVar[tuple[str, ...]] = ()
+    # What goes between the cells or the files that make one input.
+    separator: ClassVar[str] = "\n"
 
     @property
     def example(self) -> str:
@@ -86,7 +92,7 @@ class Task:
 
     def start(self, text: str) -> Problem:
         """The root and the settings for this input, or an `InputError` that says what is wrong."""
-        return Problem(Thought(text.strip()), Settings())
+        return Problem(Thought(text.strip()), convert(self.defaults, Settings))
 
     def generate(self, step: Step, moves: Sequence[Move]) -> list[Outcome]:
         """One outcome per move. Thoughts that come back unscored go to `score`."""

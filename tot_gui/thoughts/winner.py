@@ -13,8 +13,21 @@ def may_win(graph: ThoughtGraph, thought: Thought) -> bool:
         return True
     rule = graph.settings.winner_rule
     if rule == "leaf":
-        return not graph.is_expanded(thought) and graph.score(thought) is not None
+        return _is_leaf(graph, thought) and graph.score(thought) is not None
     return rule == "answer" and thought.answer is not None
+
+
+def _is_leaf(graph: ThoughtGraph, thought: Thought) -> bool:
+    """A part is no whole answer. A new version or a summary must outscore what it came from."""
+    if thought.operation == "split":
+        return False
+    if not graph.has_children(thought):
+        return not graph.is_expanded(thought)
+    return all(
+        child.operation in ("refine", "distill")
+        or (child.operation in ("aggregate", "split") and not graph.is_live(child))
+        for child in graph.children(thought)
+    )
 
 
 def winner(graph: ThoughtGraph, among: Sequence[Thought] | None = None) -> Thought | None:

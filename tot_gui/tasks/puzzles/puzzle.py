@@ -13,9 +13,8 @@ from tot_gui.paths import resource
 from tot_gui.providers.reading import read_vote
 from tot_gui.tasks.asking import Reading, ask_and_read
 from tot_gui.tasks.prompts import fill, numbered, prompts_of
-from tot_gui.tasks.templates import load_template
+from tot_gui.tasks.templates import load_template, shipped_template
 from tot_gui.thoughts.calls import Reply, Request
-from tot_gui.thoughts.plan import Move
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.task import Outcome, Pick, Step, Task
 from tot_gui.thoughts.text import shorten
@@ -58,11 +57,11 @@ class Puzzle(Task):
         step: Step,
         asked: str,
         data: dict[str, Any],
+        values: Mapping[str, object],
         *,
         role: Literal["proposer", "scorer"] = "proposer",
         sample: int = 0,
         max_tokens: int = 384,
-        **values: object,
     ) -> Request:
         """The prompt named `asked`, filled in. `data` is what the stand-in reads in its place."""
         prompt = prompts_of(step).get(asked) or _shipped_prompts(self.name)[asked]
@@ -92,9 +91,11 @@ class Puzzle(Task):
                 step,
                 "select",
                 {"merits": [self.merit_at_a_glance(step, each) for each in waiting]},
+                {
+                    "problem": self.statement(step, waiting[0]),
+                    "candidates": numbered(shorten(t.text, _CANDIDATE_LENGTH) for t in waiting),
+                },
                 role="scorer",
-                problem=self.statement(step, waiting[0]),
-                candidates=numbered([shorten(each.text, _CANDIDATE_LENGTH) for each in waiting]),
             )
             (vote,) = ask_and_read(step, [request], lambda text: read_vote(text, len(waiting)))
             calls += vote.calls
@@ -111,10 +112,6 @@ class Puzzle(Task):
     def merit_at_a_glance(self, step: Step, thought: Thought) -> float:
         """What the stand-in goes by when it is asked to pick, from 0 to 10."""
         return step.graph.score(thought) or 0.0
-
-    def expected_calls(self, step: Step, move: Move) -> tuple[int, int]:
-        """The calls and tokens that a move and the scoring of its thoughts will take."""
-        raise NotImplementedError
 
     def simulate(self, request: Request) -> Reply:
         data = request.data
@@ -160,4 +157,4 @@ def with_scores(step: Step, thought: Thought, scores: Mapping[str, float]) -> Th
 
 @cache
 def _shipped_prompts(name: str) -> dict[str, str]:
-    return load_template(str(resource("templates", f"{name}.toml"))).prompts
+    return shipped_template(name).prompts

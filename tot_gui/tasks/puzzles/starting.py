@@ -7,15 +7,42 @@ from tot_gui.registry import TASKS
 from tot_gui.thoughts.limits import MAX_TEXT_LENGTH, check_limit
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.settings import SIMULATOR, ModelChoice
+from tot_gui.thoughts.task import Task
+from tot_gui.thoughts.template import Template, prompt_inputs
+from tot_gui.thoughts.text import storable
+
+# Not worth importing only to find that they take no typed input.
+_STARTED_OTHERWISE = ("demo", "ticket", "options", "problem", "imported", "recorded")
 
 
-def task_problem(name: str, text: str) -> Problem:
-    """On the task's stand-in, unless its template names a provider."""
-    task = TASKS[name]()
+def tasks_with_input() -> dict[str, Task]:
+    """Those that start from a text, by name."""
+    tasks = {name: TASKS[name]() for name in TASKS.names() if name not in _STARTED_OTHERWISE}
+    return {name: task for name, task in tasks.items() if task.input_hint}
+
+
+def task_named(name: str) -> Task:
+    tasks = tasks_with_input()
+    if name not in tasks:
+        raise InputError(f"There is no task named “{name}”.", f"Choose one of: {', '.join(tasks)}.")
+    return tasks[name]
+
+
+def has_stand_in(task: Task) -> bool:
+    return type(task).simulate is not Task.simulate
+
+
+def task_problem(name: str, text: str, template: Template | None = None) -> Problem:
+    """On the task's stand-in if it has one, and else with the model left to be chosen."""
+    task = task_named(name)
     if not text.strip():
         raise InputError("The input is empty.", task.input_hint)
     check_limit("The length of the input", len(text), MAX_TEXT_LENGTH)
-    problem = task.start(text)
-    named = problem.settings.proposer
-    proposer = named if named.provider else ModelChoice(SIMULATOR)
+    problem = task.start(storable(text))
+    if template:
+        if template.settings.task != name:
+            raise InputError(f"The template “{template.title}” is not for the task {name}.")
+        inputs = problem.inputs | prompt_inputs(template.prompts)
+        problem = replace(problem, settings=template.settings, inputs=inputs)
+    proposer = ModelChoice(SIMULATOR if has_stand_in(task) else "")
     return replace(problem, settings=problem.settings.changed(task=name, proposer=proposer))

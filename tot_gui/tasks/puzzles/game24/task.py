@@ -29,6 +29,7 @@ class Game24Task(Puzzle):
     title = "Game of 24"
     input_hint = "Four whole numbers, such as 4 9 10 13."
     columns = ("Puzzles",)
+    graph_operations = ("aggregate", "refine")
 
     def canonical(self, text: str) -> str:
         return " ".join(map(str, rules.start(text).numbers))
@@ -60,8 +61,8 @@ class Game24Task(Puzzle):
                 step,
                 "score",
                 self._line_of_play(step, thought),
+                {"numbers": position_of(step.graph, thought).left},
                 role="scorer",
-                numbers=position_of(step.graph, thought).left,
             )
             for thought in open_
         ]
@@ -84,12 +85,6 @@ class Game24Task(Puzzle):
 
     def judge(self, graph: ThoughtGraph, expected: str | None) -> Judge | None:
         return _Solvability(graph) if self.can_read(graph.root.text) else None
-
-    def expected_calls(self, step: Step, move: Move) -> tuple[int, int]:
-        if move.operation != "generate":
-            return move.count, 260 * move.count
-        rated = move.count if move.parents[0].level < rules.COUNT - 2 else 0
-        return 1 + rated, 150 + _TOKENS_A_STEP * move.count + 150 * rated
 
     def merit_at_a_glance(self, step: Step, thought: Thought) -> float:
         return stand_in.promise(position_of(step.graph, thought))
@@ -114,11 +109,13 @@ class Game24Task(Puzzle):
                 step,
                 "generate",
                 data,
+                {
+                    "numbers": position.left,
+                    "count": move.count,
+                    "dead_ends": self.dead_ends_below(step, move.parents[0]),
+                },
                 sample=move.first_sample,
                 max_tokens=128 + _TOKENS_A_STEP * move.count,
-                numbers=position.left,
-                count=move.count,
-                dead_ends=self.dead_ends_below(step, move.parents[0]),
             )
             return [request] if len(position.terms) > 1 and not position.fault else []
         attempts = numbered(["; ".join(lines) for lines in data["plays"]])
@@ -127,10 +124,8 @@ class Game24Task(Puzzle):
                 step,
                 move.operation,
                 data,
+                {"numbers": step.problem, "attempts": attempts, "note": move.note},
                 sample=move.first_sample + sample,
-                numbers=step.problem,
-                attempts=attempts,
-                note=move.note,
             )
             for sample in range(move.count)
         ]

@@ -1,0 +1,86 @@
+"""Lists of numbers, as people type them and as models write them. Nothing is evaluated."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Context, Decimal
+
+from tot_gui.errors import InputError
+from tot_gui.thoughts.limits import check_limit
+from tot_gui.thoughts.text import shorten
+
+MAX_NUMBERS = 2_000
+
+_EXACT = Context(prec=40)  # more digits than a number may have
+_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,24}(?:\.[0-9]{1,12})?|\.[0-9]{1,12})")
+_BETWEEN = re.compile(r"""[\s,;|、\[\](){}"'`]+""")
+_LABEL = re.compile(r"\A\s*(?:[^\W\d][^\n:=\[{(]{0,60}[:=]|[^\W\d][^\d\n]{0,60}\n)")
+_BRACKETED = re.compile(r"[\[{]([^\[\]{}]*+)[\]}]")
+_TIGHT_COMMA = re.compile(r"\d,\d")
+_OTHER_GAP = re.compile(r"\d(?:[ \t]++|[ \t]*+;[ \t]*+)-?\d")
+_THOUSANDS = re.compile(r"(?<!\d)\d{1,3},\d{3}(?!\d)")
+_COMMA_INSIDE = re.compile(r"""["']?-?\d++,\d++["']?""")
+
+
+def parse_numbers(text: str) -> list[Decimal]:
+    """The user's list, perhaps under a heading. All else that is no number is refused."""
+    text = _LABEL.sub("", _plain(text), 1)
+    _refuse_unclear_commas(text)
+    words = _words(text)
+    check_limit("The count of numbers", len(words), MAX_NUMBERS)
+    if stray := next((word for word in words if not _NUMBER.fullmatch(word)), None):
+        raise InputError(
+            f"“{shorten(stray, 30)}” is not a number.", "Separate numbers with commas or spaces."
+        )
+    return [_number(word) for word in words]
+
+
+def read_numbers(reply: str) -> list[Decimal] | None:
+    """A model's last list: in brackets or, failing that, alone on a line."""
+    text = _plain(reply).replace("*", "")
+    lines = [_LABEL.sub("", line, 1) for line in text.splitlines()]
+    if lines and all(_NUMBER.fullmatch(line.strip(" ,")) for line in lines if line.strip()):
+        lines = [" ".join(lines)]
+    # A bracket that never closes is a list that the token limit cut short.
+    bare = [line for line in lines if line.strip() and not {"[", "{"} & set(line)]
+    is_cut_short = max(map(text.rfind, "[{")) > max(map(text.rfind, "]}"))
+    for candidate in () if is_cut_short else reversed([*bare, *_BRACKETED.findall(text)]):
+        words = _words(candidate)
+        is_list = bool(words) or not candidate.strip()
+        if is_list and len(words) <= 2 * MAX_NUMBERS and all(map(_NUMBER.fullmatch, words)):
+            return [_number(word) for word in words]
+    return None
+
+
+def write_numbers(numbers: Iterable[Decimal]) -> str:
+    return f"[{', '.join(f'{number:f}' for number in numbers)}]"
+
+
+def _plain(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text)
+    return text.replace("−", "-").replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in _BETWEEN.split(text.strip().removesuffix(".")) if word]
+
+
+def _number(word: str) -> Decimal:
+    """One spelling of each value, so that 2.50, +2.5 and 2.5 are one entry."""
+    return Decimal(f"{Decimal(word).normalize(_EXACT):f}") or Decimal(0)
+
+
+def _refuse_unclear_commas(text: str) -> None:
+    """A comma between digits separates numbers, unless something else already does."""
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    is_column = len(lines) > 1 and all(
+        _COMMA_INSIDE.fullmatch(line) or _NUMBER.fullmatch(line) for line in lines
+    )
+    for line in lines:
+        is_mixed = _OTHER_GAP.search(line) or (", " in line and _THOUSANDS.search(line))
+        if _TIGHT_COMMA.search(line) and (is_column or is_mixed):
+            word = next(word for word in re.split(r"[\s;]+", line) if _TIGHT_COMMA.search(word))
+            raise InputError(
+                f"“{shorten(word.strip(','), 30)}” could be one number or several.",
+                "Write decimals with a point, and thousands with no separator.",
+            )
