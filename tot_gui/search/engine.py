@@ -28,9 +28,16 @@ def next_plan(graph: ThoughtGraph) -> Plan | None:
     """What Step would do now, or None when there is nothing."""
     if not task_of(graph).can_generate:
         return None
-    if graph.cursor.resample and graph.is_live(parent := graph[graph.cursor.resample]):
+    if parent := _to_resample(graph):
         return plan_to_expand(graph, parent)
     return strategy_of(graph).plan(graph)
+
+
+def can_step(graph: ThoughtGraph) -> bool:
+    """Whether `next_plan` would give a plan."""
+    if not task_of(graph).can_generate:
+        return False
+    return bool(_to_resample(graph)) or strategy_of(graph).can_go_on(graph)
 
 
 def plan_to_expand(graph: ThoughtGraph, parent: Thought) -> Plan:
@@ -103,6 +110,11 @@ def score(draft: Draft, task: Task, step: Step, thoughts: Sequence[Thought]) -> 
         draft.put(scored)
 
 
+def _to_resample(graph: ThoughtGraph) -> Thought | None:
+    parent = graph[graph.cursor.resample] if graph.cursor.resample else None
+    return parent if parent and graph.is_live(parent) else None
+
+
 def _record_attempt(draft: Draft, move: Move, outcome: Outcome) -> None:
     for parent in move.parents:
         current = draft[parent.id]
@@ -158,7 +170,7 @@ def _let_model_select(draft: Draft, task: Task, step: Step, members: list[Though
 
 
 def _let_model_conclude(draft: Draft, task: Task, step: Step) -> None:
-    if draft.cursor.chosen_by_user or next_plan(draft):
+    if draft.cursor.chosen_by_user or can_step(draft):
         return
     finalists = sorted((each for each in draft if may_win(draft, each)), key=lambda t: t.rank)
     if finalists and (pick := task.conclude(step, finalists)):

@@ -21,6 +21,9 @@ class GraphOfThoughts(Beam):
 
     title = "Graph"
 
+    def can_go_on(self, graph: ThoughtGraph) -> bool:
+        return self.plan(graph) is not None if _has_plan(graph) else super().can_go_on(graph)
+
     def plan(self, graph: ThoughtGraph) -> Plan | None:
         if not _has_plan(graph):
             return super().plan(graph)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tot_gui.registry import STRATEGIES, TASKS
 from tot_gui.search.diagnosis import diagnosis_of
-from tot_gui.search.engine import next_plan, task_of
+from tot_gui.search.engine import can_step, task_of
 from tot_gui.thoughts.record import SessionRecord, Status
 
 
@@ -18,7 +18,7 @@ def assessed(record: SessionRecord) -> SessionRecord:
         return replace(record, status="finished" if record.winner else "stopped")
     task = task_of(graph)
     status: Status
-    if next_plan(graph):
+    if can_step(graph):
         status = "stopped" if record.annotations.paused else "open"
     elif record.winner:
         status = "finished"

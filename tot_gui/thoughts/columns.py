@@ -23,6 +23,8 @@ LARGE = 2_000
 
 CUTS: tuple[Reason | None, ...] = (None, *get_args(Reason))  # `cut` holds places in this
 DEAD_END, REVIVED, VERIFIED, ANSWER, FINAL, SAMPLED, FAULT, GLOSSED = (1 << bit for bit in range(8))
+PART, MERGE, VERSION = (1 << bit for bit in range(8, 11))
+_OPERATIONS = {"split": PART, "aggregate": MERGE, "refine": VERSION, "distill": VERSION}
 # `slots` is a group's own number, or one of these.
 NO_GROUP, UNLIMITED, SESSIONS_KEEP = -2, -1, 0
 
@@ -88,6 +90,17 @@ class Columns:
     @cached_property
     def is_expanded(self) -> Mask:
         return self.has_children | np.equal(self.flags & (SAMPLED | FAULT), SAMPLED)
+
+    @cached_property
+    def is_leaf(self) -> Mask:
+        """`ThoughtGraph.is_leaf` of every row."""
+        leaf = ~self.is_expanded
+        spares_parents = self.having(VERSION) | (self.having(PART | MERGE) & ~self.is_live)
+        if spares_parents.any():
+            parents, children = self.edges
+            leaf |= self.has_children
+            leaf[parents[~spares_parents[children]]] = False
+        return leaf & ~self.having(PART)
 
     def below(self, marked: Mask) -> Mask:
         """The thoughts that have a marked ancestor."""
@@ -227,6 +240,7 @@ def _flags(thought: Thought) -> int:
         | (SAMPLED if thought.samples else 0)
         | (FAULT if thought.fault else 0)
         | (GLOSSED if thought.gloss else 0)
+        | _OPERATIONS.get(thought.operation, 0)
     )
 
 

@@ -116,6 +116,22 @@ class ThoughtGraph:
     def is_expanded(self, thought: Thought) -> bool:
         return thought.id in self._children or (thought.samples > 0 and not thought.fault)
 
+    def is_leaf(self, thought: Thought) -> bool:
+        """Whether nothing has taken the thought's place, so that it could be the winner.
+
+        A new version or a summary must outscore it, and a merge that is out gives the place
+        back. A part of a split is never the whole answer.
+        """
+        if thought.operation == "split":
+            return False
+        if not self.has_children(thought):
+            return not self.is_expanded(thought)
+        return all(
+            child.operation in ("refine", "distill")
+            or (child.operation in ("aggregate", "split") and not self.is_live(child))
+            for child in map(self.__getitem__, self._children[thought.id])
+        )
+
     def state(self, thought: Thought) -> State:
         if thought.dead_end:
             return "dead_end"
@@ -161,7 +177,7 @@ class ThoughtGraph:
         kinds = (
             columns.having(VERIFIED),
             columns.having(ANSWER),
-            ~columns.is_expanded,
+            columns.is_leaf,
             columns.level == columns.level[live].max(initial=0),
         )
         leaders = filter(None, (columns.best(live & kind, self.settings.rubric) for kind in kinds))

@@ -43,6 +43,10 @@ class Strategy(ABC):
     def plan(self, graph: ThoughtGraph) -> Plan | None:
         """The next step, or None when the search is over."""
 
+    def can_go_on(self, graph: ThoughtGraph) -> bool:
+        """Asked after every change. Override it where that is quicker than making the plan."""
+        return self.plan(graph) is not None
+
     def moves_from(self, graph: ThoughtGraph, parent: Thought) -> tuple[Move, ...]:
         """What expanding a thought means, also when the user asks for it out of turn."""
         return (Move((parent,), graph.settings.branches, group=self.group_below(parent)),)
