@@ -16,10 +16,11 @@ from statistics import median
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.shapes import SHAPES, beam
+from tot_gui.drawing.camera import fitted
 from tot_gui.drawing.folding import Folds
 from tot_gui.drawing.layout import Layers, arrange
 from tot_gui.drawing.scene import Arrangement, build_scene
@@ -62,61 +63,73 @@ def shown(widget):
 
 
 def tour(scene):
-    """Zooms and places: from the whole graph in to a card and out again, panning on the way."""
+    """Zooms in from the whole graph to a card, then out in stages with a drag at each.
+
+    Yields the zoom, the place looked at, and how many pixels it has been dragged off centre.
+    """
     whole = min(SIZE[0] / scene.bounds.width(), SIZE[1] / scene.bounds.height())
     centre = scene.rect(len(scene) * 2 // 3).center()
     for zoom in np.geomspace(whole, 1.5, 40).tolist():
-        yield zoom, centre
-    for zoom in np.geomspace(1.0, whole, 8).tolist():
+        yield zoom, centre, QPointF()
+    for zoom in (1.0, *np.geomspace(0.5, whole, 5).tolist()):
         for step in range(10):
-            yield zoom, centre + QPointF(25 * step, 15 * step) / zoom
+            yield zoom, centre, QPointF(25, 15) * step
 
 
 def our_frames(graph):
+    """The frames of the tour, and the slowest of the finer ones that follow when a move ends."""
     view = shown(GraphView())
     view.arrangement = UNFOLDED
     view.show_graph(graph)
+    view.viewport().repaint()
 
-    def frame(zoom, centre):
+    def frame(zoom, centre, dragged):
         view.zoom_to(zoom)
-        view.look(view.camera.placing(centre, view.area.center()))
+        view.look(view.camera.placing(centre, view.area.center() + dragged))
         view.viewport().repaint()
 
     times = [milliseconds(frame, *stop) for stop in tour(view.drawn)]
+    at_rest = []
+    for stop in list(tour(view.drawn))[::6]:
+        frame(*stop)
+        while view.frame_now().is_hurried:
+            time.sleep(0.02)
+            at_rest.append(milliseconds(QApplication.processEvents))
+        at_rest.append(milliseconds(QApplication.processEvents))
     view.close()
-    return times
+    return times, max(at_rest)
 
 
 def graph_item_frames(graph):
-    """The times of every fourth frame of the same tour, and the median for the whole tree."""
+    """The frames of the same tour, and the median frame of the whole tree."""
     scene = build_scene(graph, UNFOLDED)
     plot = shown(pg.GraphicsLayoutWidget())
     box, item = plot.addViewBox(), pg.GraphItem()
     box.addItem(item)
     places = np.column_stack([scene.level_start[scene.boxes.level], scene.across])
     item.setData(pos=places, adj=np.column_stack([scene.boxes.sources, scene.boxes.targets]))
+    area = QRectF(0, 0, *SIZE)
 
-    def frame(centre, width, height):
-        x, y = centre.toTuple()
-        ranges = (x - width / 2, x + width / 2), (y - height / 2, y + height / 2)
-        box.setRange(xRange=ranges[0], yRange=ranges[1], padding=0)
+    def frame(camera):
+        box.setRange(camera.rect_to_scene(area), padding=0)
         plot.viewport().repaint()
 
-    bounds = scene.bounds
-    width, height = bounds.size().toTuple()
-    whole = [milliseconds(frame, bounds.center(), width + step, height) for step in range(6)]
-    times = [
-        milliseconds(frame, centre, min(SIZE[0] / zoom, width), min(SIZE[1] / zoom, height))
-        for zoom, centre in list(tour(scene))[::4]
-    ]
+    whole = fitted(scene.bounds, area)
+    still = [milliseconds(frame, whole.moved(QPointF(step, 0))) for step in range(8)]
+    cameras = (
+        whole.zoomed(zoom, QPointF(), scene.bounds, area).placing(centre, area.center() + dragged)
+        for zoom, centre, dragged in tour(scene)
+    )
+    times = [milliseconds(frame, camera) for camera in cameras]
     plot.close()
-    return times, median(whole[1:])
+    return times, median(still[1:])
 
 
 def frames_row(name, record, baseline):
-    few = np.percentile(our_frames(SHAPES[name](FEW).graph), 95)
-    many, theirs = np.percentile(our_frames(record.graph), 95), np.percentile(baseline, 95)
-    figures = [f"{each:.1f}" for each in (many, theirs, few)]
+    few = np.percentile(our_frames(SHAPES[name](FEW).graph)[0], 95)
+    moving, at_rest = our_frames(record.graph)
+    many, theirs = np.percentile(moving, 95), np.percentile(baseline, 95)
+    figures = [f"{each:.1f}" for each in (many, at_rest, theirs, few)]
     holds = theirs >= 8 * many and many <= 3 * few
     return [name, *figures, f"{theirs / many:.1f}×", f"{many / few:.1f}×", verdict(holds)]
 
@@ -213,7 +226,7 @@ def main(parts, folder):
                 changes += change_rows(name, record, whole, log)
         gc.collect()
     if frames:
-        times = ["100,000 (ms)", "`pg.GraphItem` (ms)", "1,000 (ms)"]
+        times = ["100,000 (ms)", "Slowest at rest (ms)", "`pg.GraphItem` (ms)", "1,000 (ms)"]
         ratios = ["Faster than it (8×)", "Our own at 1,000 (3×)"]
         table("Pan and zoom, 95th-percentile frame", ["Shape", *times, *ratios, "Holds"], frames)
     if growth:

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tot_gui.drawing.arrays import Ints, Mask
-from tot_gui.drawing.columns import Columns
 from tot_gui.drawing.folding import Shown
+from tot_gui.thoughts.columns import Columns, Ints, Mask
 
 CARD, PRUNED_STUB, FOLDED_STUB, PLACEHOLDER, WAYPOINT = range(5)
 MOST_WAYPOINTS = 500_000

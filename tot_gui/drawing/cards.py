@@ -24,9 +24,9 @@ from tot_gui.drawing.lettering import (
 from tot_gui.drawing.palette import Palette
 from tot_gui.drawing.sizing import FOOTER, HEADER, PADDING
 
-_RADIUS = 8.0
+RADIUS = 8.0
 _ICON = 14.0
-_SHORTEST_CARD = HEADER + BODY.line_height + FOOTER - 1
+SHORTEST_CARD = HEADER + BODY.line_height + FOOTER - 1
 _DASHES = {"solid": [], "dashed": [4.0, 3.0], "dotted": [1.5, 2.5]}
 
 
@@ -37,7 +37,7 @@ class CardPainter:
 
     def card(self, rect: QRectF, face: Face, is_lit: bool) -> None:
         self._plate(rect, face, is_lit)
-        if rect.height() < _SHORTEST_CARD:
+        if rect.height() < SHORTEST_CARD:
             self._chip(rect, face)
             return
         inner = rect.adjusted(PADDING, HEADER, -PADDING, -FOOTER)
@@ -59,24 +59,11 @@ class CardPainter:
         left, middle = rect.left() + PADDING, rect.top() + min(16, rect.height() / 2)
         room = rect.width() - 2 * PADDING
         draw_line(self.painter, left, middle, elide(progress, LABEL, room), LABEL, palette.accent)
-        if rect.height() >= _SHORTEST_CARD:
+        if rect.height() >= SHORTEST_CARD:
             self.painter.setPen(Qt.PenStyle.NoPen)
             self.painter.setBrush(colour(palette.accent, 0.16))
             for top, share in ((HEADER + 3, 1.0), (HEADER + 15, 0.6)):
                 self.painter.drawRoundedRect(QRectF(left, rect.top() + top, room * share, 7), 3, 3)
-
-    def ring(self, rect: QRectF, ink: str) -> None:
-        self._rounded(rect.adjusted(-3, -3, 3, 3), None, self._pen(ink, 2.2), _RADIUS + 3)
-
-    def tag(self, rect: QRectF, text: str, ink: str) -> None:
-        """A ring, and a few words that sit on the card's top edge."""
-        self.ring(rect, ink)
-        width = width_of(text, LABEL) + 14
-        if rect.height() >= _SHORTEST_CARD and rect.width() > width:
-            pill = QRectF(rect.center().x() - width / 2, rect.top() - 9, width, 16)
-            self._rounded(pill, ink, QPen(Qt.PenStyle.NoPen))
-            ink = self.palette.on_accent
-            draw_line(self.painter, pill.left() + 7, pill.center().y(), text, LABEL, ink)
 
     def _plate(self, rect: QRectF, face: Face, is_lit: bool) -> None:
         palette = self.palette
@@ -88,6 +75,8 @@ class CardPainter:
         else:
             fill = palette.accent_wash if is_lit else fill
             ink, weight = (palette.accent, 1.6) if face.is_best else (ink, weight)
+        if face.is_live and not palette.is_dark and rect.height() >= SHORTEST_CARD:
+            self._rounded(rect.translated(0, 2), palette.border, QPen(Qt.PenStyle.NoPen))
         self._rounded(rect, fill, self._pen(ink, weight, face.state.outline))
 
     def _header(self, left: float, right: float, middle: float, face: Face) -> None:
@@ -176,7 +165,7 @@ class CardPainter:
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         return pen
 
-    def _rounded(self, rect: QRectF, fill: str | None, pen: QPen, radius: float = _RADIUS) -> None:
+    def _rounded(self, rect: QRectF, fill: str | None, pen: QPen, radius: float = RADIUS) -> None:
         self.painter.setPen(pen)
         self.painter.setBrush(colour(fill) if fill else Qt.BrushStyle.NoBrush)
         radius = min(radius, rect.height() / 2)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tot_gui.drawing.arrays import Floats, Ints, ranges
+from tot_gui.thoughts.columns import Floats, Ints
 
 
 class Spans:
@@ -19,15 +19,25 @@ class Spans:
         self._to_come = np.minimum.accumulate((low + offsets)[::-1])[::-1]
 
     def within(self, levels: Ints, low: float, high: float) -> Ints:
-        return ranges(*self._bounds(levels, low, high))
+        return _ranges(*self._bounds(levels, low, high))
+
+    def count(self, levels: Ints, low: float, high: float) -> int:
+        first, last = self._bounds(levels, low, high)
+        return int(np.maximum(last - first, 0).sum())
 
     def sample(self, levels: Ints, low: float, high: float, most: int) -> Ints:
         """Every nth of those within. They are the same ones from frame to frame."""
         first, last = self._bounds(levels, low, high)
         step = 1 << (int(np.maximum(last - first, 0).sum()) // most).bit_length()
-        return ranges(-(-first // step), -(-last // step)) * step
+        return _ranges(-(-first // step), -(-last // step)) * step
 
     def _bounds(self, levels: Ints, low: float, high: float) -> tuple[Ints, Ints]:
         offsets = levels * self._stride
         first = np.searchsorted(self._reached, offsets + max(low, self._least))
         return first, np.searchsorted(self._to_come, offsets + min(high, self._most), "right")
+
+
+def _ranges(starts: Ints, stops: Ints) -> Ints:
+    """Every `range(start, stop)`, one after another."""
+    counts = np.maximum(stops - starts, 0)
+    return np.repeat(starts - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())

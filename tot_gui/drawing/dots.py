@@ -4,22 +4,23 @@ import math
 from itertools import islice
 
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from tot_gui.drawing.arrays import Floats, Ints, Mask
+from tot_gui.drawing.batches import draw_lines, draw_rects
 from tot_gui.drawing.boxes import CARD, WAYPOINT
-from tot_gui.drawing.columns import DEAD_END
 from tot_gui.drawing.culling import Spans
 from tot_gui.drawing.frame import Frame
 from tot_gui.drawing.lettering import colour
 from tot_gui.drawing.scene import Scene
+from tot_gui.thoughts.columns import DEAD_END, Floats, Ints
 
 _CLOSEST_DOTS = 3.5  # pixels; up to twice this, as the tiers are powers of two
 _CLOSEST_LEVELS = 3.0
+_MOST_JOINED_A_FRAME = 12_000
 _MOST_ROUND_DOTS = 700
 _MOST_EDGES = 1200
+_MOST_HURRIED_EDGES = 300
 _MOST_RINGS = 300
 
 
@@ -36,12 +37,10 @@ def paint_dots(painter: QPainter, frame: Frame) -> None:
     tier = math.ceil(math.log2(_CLOSEST_DOTS / across_scale))
     inks = {"all": palette.line, "live": palette.dim_text, "dead": palette.danger}
     for group, ink in inks.items():
-        runs = _runs(scene, group, tier)
-        found = runs.within(levels, low, high)
-        along = _middles(scene, runs.level[found])
-        start = frame.pixels(along, runs.low[found].clip(low, high))
-        end = frame.pixels(along, runs.high[found].clip(low, high))
-        _draw_bars(painter, start, end, size * (0.7 if group == "all" else 1), ink)
+        level, first, last = _runs(scene, group, tier, (levels, low, high))
+        along = _middles(scene, level)
+        start, end = (frame.pixels(along, each.clip(low, high)) for each in (first, last))
+        _draw_bars(painter, frame, start, end, size * (0.7 if group == "all" else 1), ink)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     _paint_best_path(painter, frame, size)
     _paint_marks(painter, frame, size)
@@ -56,29 +55,40 @@ def dot_centres(frame: Frame, boxes: Ints) -> tuple[Floats, Floats]:
     return frame.pixels(_middles(scene, scene.boxes.level[boxes]), scene.across[boxes])
 
 
-def _members(scene: Scene, group: str) -> Mask:
+def _runs(
+    scene: Scene, group: str, tier: int, reach: tuple[Ints, float, float]
+) -> tuple[Ints, Floats, Floats]:
+    """The level, start and end of each run in view. With much in view, all are joined just once."""
+    if scene.box_spans.count(*reach) <= _MOST_JOINED_A_FRAME:
+        return _joined(scene, group, tier, scene.box_spans.within(*reach))
+    if (group, tier) not in scene.cache:
+        scene.cache[group, tier] = Spans(*_joined(scene, group, tier, slice(None)))
+    runs = scene.cache[group, tier]
+    found = runs.within(*reach)
+    return runs.level[found], runs.low[found], runs.high[found]
+
+
+def _joined(
+    scene: Scene, group: str, tier: int, among: Ints | slice
+) -> tuple[Ints, Floats, Floats]:
+    """A group's boxes, with neighbours less than 2 ** tier apart joined into runs."""
+    kind, owner = scene.boxes.kind[among], scene.boxes.owner[among]
     if group == "all":
-        return np.not_equal(scene.boxes.kind, WAYPOINT)
-    rows = scene.columns.is_live if group == "live" else scene.columns.having(DEAD_END)
-    return rows[scene.boxes.owner] & np.equal(scene.boxes.kind, CARD)
-
-
-def _runs(scene: Scene, group: str, tier: int) -> Spans:
-    """A group's boxes, with neighbours less than 2 ** tier apart joined."""
-    if group not in scene.cache:
-        members = _members(scene, group)
-        across = scene.across[members]
-        scene.cache[group] = Spans(scene.boxes.level[members], across, across)
-    every = scene.cache[group]
-    if (group, tier) not in scene.cache and len(every.level):
-        breaks = np.flatnonzero((np.diff(every.low) > 2.0**tier) | (np.diff(every.level) > 0))
-        first, last = np.append(0, breaks + 1), np.append(breaks, -1)
-        scene.cache[group, tier] = Spans(every.level[first], every.low[first], every.low[last])
-    return scene.cache.get((group, tier), every)
+        members = kind != WAYPOINT
+    elif group == "live":
+        members = scene.columns.is_live[owner] & (kind == CARD)
+    else:
+        members = (scene.columns.flags[owner] & DEAD_END != 0) & (kind == CARD)
+    level, across = scene.boxes.level[among][members], scene.across[among][members]
+    is_edge = np.ones(len(level) + 1, bool)
+    is_edge[1:-1] = (across[1:] - across[:-1] > 2.0**tier) | (level[1:] != level[:-1])
+    edges = np.flatnonzero(is_edge)
+    return level[edges[:-1]], across[edges[:-1]], across[edges[1:] - 1]
 
 
 def _draw_bars(
     painter: QPainter,
+    frame: Frame,
     start: tuple[Floats, Floats],
     end: tuple[Floats, Floats],
     size: float,
@@ -86,62 +96,46 @@ def _draw_bars(
 ) -> None:
     corner = [each - size / 2 for each in start]
     rects = np.column_stack([*corner, end[0] - start[0] + size, end[1] - start[1] + size])
-    is_round = len(rects) <= _MOST_ROUND_DOTS and size > 3
+    is_round = len(rects) <= _MOST_ROUND_DOTS and size > 3 and not frame.is_hurried
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_round)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour(ink))
     if is_round:
         for rect in rects.tolist():
             painter.drawRoundedRect(QRectF(*rect), size / 2, size / 2)
-    elif len(rects):
-        bars = _primitives(QRectF, rects)  # owns the memory that Qt reads
-        painter.drawRects(*bars.drawargs())
-
-
-def _primitives(kind: type, values: Floats) -> PrimitiveArray:
-    array = PrimitiveArray(kind, 4)
-    array.resize(len(values))
-    array.ndarray()[:] = values
-    return array
+    else:
+        draw_rects(painter, rects)
 
 
 def _draw_edges(painter: QPainter, frame: Frame, edges: Ints, pen: QPen) -> None:
-    if len(edges):
-        boxes = frame.scene.boxes
-        ends = (
-            *dot_centres(frame, boxes.sources[edges]),
-            *dot_centres(frame, boxes.targets[edges]),
-        )
-        lines = _primitives(QLineF, np.column_stack(ends))
-        painter.setPen(pen)
-        painter.drawLines(*lines.drawargs())
+    boxes = frame.scene.boxes
+    starts, ends = (dot_centres(frame, each[edges]) for each in (boxes.sources, boxes.targets))
+    painter.setPen(pen)
+    draw_lines(painter, np.column_stack([*starts, *ends]))
 
 
 def _paint_edges(painter: QPainter, frame: Frame) -> None:
-    edges = frame.scene.edge_spans.sample(*frame.reach, _MOST_EDGES)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    most = _MOST_HURRIED_EDGES if frame.is_hurried else _MOST_EDGES
+    edges = frame.scene.edge_spans.sample(*frame.reach, most)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, not frame.is_hurried)
     _draw_edges(painter, frame, edges, QPen(colour(frame.palette.line, 0.7), 0))
 
 
 def _paint_best_path(painter: QPainter, frame: Frame, size: float) -> None:
     scene, ink = frame.scene, frame.palette.accent
-    edges = scene.best_edges
-    levels, low, high = frame.reach
-    if "best" not in scene.cache:
-        spans = scene.edge_spans
-        scene.cache["best"] = Spans(spans.level[edges], spans.low[edges], spans.high[edges])
-    edges = edges[scene.cache["best"].sample(levels, low, high, _MOST_EDGES)]
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(edges) < 100)
-    _draw_edges(painter, frame, edges, QPen(colour(ink), 2))
+    edges = scene.best_edges[scene.best_spans.sample(*frame.reach, _MOST_EDGES)]
+    is_fine = len(edges) < 100 and not frame.is_hurried
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_fine)
+    _draw_edges(painter, frame, edges, QPen(colour(ink), 2 if is_fine else 0))
     centres = dot_centres(
         frame, np.append(scene.boxes.targets[edges], scene.boxes.sources[edges[:1]])
     )
-    _draw_bars(painter, centres, centres, size, ink)
+    _draw_bars(painter, frame, centres, centres, size, ink)
 
 
 def _paint_marks(painter: QPainter, frame: Frame, size: float) -> None:
     scene, marks, palette = frame.scene, frame.marks, frame.palette
-    winner = scene.columns.winner
+    winner = scene.standings.winner
     ringed = [
         (palette.warning, marks.found),
         (palette.warning, marks.bookmarked),
@@ -154,7 +148,7 @@ def _paint_marks(painter: QPainter, frame: Frame, size: float) -> None:
     ]
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    for ink, thought_ids in ringed:
+    for ink, thought_ids in (each for each in ringed if each[1]):
         painter.setPen(QPen(colour(ink), 2))
         cards = map(scene.card, islice(thought_ids, _MOST_RINGS))
         x, y = dot_centres(frame, np.array([box for box in cards if box is not None], np.int64))

@@ -7,13 +7,25 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
-from tot_gui.drawing.arrays import Ints
+from tot_gui.drawing.batches import draw_lines
 from tot_gui.drawing.boxes import CARD, PLACEHOLDER, WAYPOINT
 from tot_gui.drawing.frame import Frame
 from tot_gui.drawing.lettering import colour, draw_icon
 from tot_gui.drawing.palette import Palette
+from tot_gui.thoughts.columns import Floats, Ints
 
 _FAR = 4000  # pixels beyond the view; dashing a longer curve would only waste time
+_MOST_SKETCHED = 400
+# From an edge's five points to its start and six places on its Bézier curve.
+_CURVE = np.array(
+    [
+        [1, 0, 0, 0, 0],
+        *(
+            [0, (1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3]
+            for t in (0, 0.12, 0.3, 0.7, 0.88, 1)
+        ),
+    ]
+)
 
 
 @dataclass(frozen=True, order=True)
@@ -51,8 +63,32 @@ def paint_edges(painter: QPainter, frame: Frame) -> None:
         draw_curves(painter, curves[stroke], stroke, frame.palette, scale)
 
 
+def sketch_edges(painter: QPainter, frame: Frame) -> None:
+    """For a hurried frame: hairlines in a few straight pieces, and the best path twice as wide."""
+    scene, palette = frame.scene, frame.palette
+    for edges, ink, offsets in (
+        (scene.edge_spans.sample(*frame.reach, _MOST_SKETCHED), palette.line, [0]),
+        (scene.best_edges[scene.best_spans.within(*frame.reach)], palette.accent, [-0.5, 0.5]),
+    ):
+        points = _CURVE @ _stops(frame, edges).reshape(-1, 5, 2)
+        lines = np.concatenate([points[:, :-1], points[:, 1:]], axis=2).reshape(-1, 4)
+        painter.setPen(QPen(colour(ink), 0))
+        for offset in offsets:
+            draw_lines(painter, lines + offset)
+
+
 def routes(frame: Frame, edges: Ints) -> list[QPainterPath]:
-    """Each edge runs straight to the end of its level, and curves over to the next."""
+    paths = []
+    for points in _stops(frame, edges).tolist():
+        path = QPainterPath(QPointF(*points[:2]))
+        path.lineTo(*points[2:4])
+        path.cubicTo(*points[4:])
+        paths.append(path)
+    return paths
+
+
+def _stops(frame: Frame, edges: Ints) -> Floats:
+    """Five points an edge: it runs straight to the end of its level, and curves to the next."""
     scene, boxes = frame.scene, frame.scene.boxes
     sources, targets = boxes.sources[edges], boxes.targets[edges]
     level = boxes.level[sources]
@@ -61,20 +97,9 @@ def routes(frame: Frame, edges: Ints) -> list[QPainterPath]:
     start, end = (scene.across[each].clip(low - far, high + far) for each in (sources, targets))
     leaves, arrives = scene.level_end[level], scene.level_start[level + 1]
     bend = (leaves + arrives) / 2
-    stops = (
-        (scene.level_start[level] + scene.length[sources], start),
-        (leaves, start),
-        (bend, start),
-        (bend, end),
-        (arrives, end),
-    )
-    paths = []
-    for points in np.column_stack([xy for stop in stops for xy in frame.pixels(*stop)]).tolist():
-        path = QPainterPath(QPointF(*points[:2]))
-        path.lineTo(*points[2:4])
-        path.cubicTo(*points[4:])
-        paths.append(path)
-    return paths
+    along = [scene.level_start[level] + scene.length[sources], leaves, bend, bend, arrives]
+    points = frame.pixels(np.array(along), np.array([start, start, start, end, end]))
+    return np.array(points).T.reshape(-1, 10)
 
 
 def draw_curves(
@@ -110,7 +135,7 @@ def _stroke(frame: Frame, target: int) -> Stroke:
         stroke = REFINEMENT
     if not scene.columns.is_live[row]:
         stroke = replace(FAINT, sign=stroke.sign)
-    elif scene.columns.on_best_path[row]:
+    elif scene.standings.on_best_path[row]:
         stroke = BEST if stroke is PLAIN else replace(stroke, weight=BEST.weight)
     if thought.inferred or kind == WAYPOINT:
         sign = "" if kind == WAYPOINT else stroke.sign

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from tot_gui.drawing.columns import Columns
 from tot_gui.drawing.marks import Marks
+from tot_gui.drawing.standings import Standings
 from tot_gui.thoughts.text import format_score
 from tot_gui.thoughts.thought import Thought
 from tot_gui.thoughts.wording import cut_caption
@@ -58,11 +58,11 @@ class Face:
         return "accent" if self.is_best and self.state in (OPEN, EXPANDED) else self.state.ink
 
 
-def face_of(columns: Columns, row: int, marks: Marks) -> Face:
-    graph = columns.graph
+def face_of(standings: Standings, row: int, marks: Marks) -> Face:
+    graph = standings.graph
     thought = graph.thoughts[row]
     score = graph.score(thought)
-    state = _state(columns, thought)
+    state = _state(standings, thought)
     caption = cut_caption(graph, thought)
     if state is WINNER:
         caption = "winner" if marks.is_finished else "ahead"
@@ -80,24 +80,24 @@ def face_of(columns: Columns, row: int, marks: Marks) -> Face:
     }
     return Face(
         thought,
-        columns.label(thought) or "Start",
+        graph.label(thought) or "Start",
         state,
         caption,
         tuple(sign for sign, is_so in applies.items() if is_so),
         "" if score is None else format_score(score),
         0.0 if score is None else graph.settings.rubric.scale.fraction(score),
         graph.is_live(thought),
-        bool(columns.on_best_path[row]),
+        bool(standings.on_best_path[row]),
     )
 
 
-def _state(columns: Columns, thought: Thought) -> Sign:
+def _state(standings: Standings, thought: Thought) -> Sign:
     if thought.dismissed:
         return DEAD_END if thought.dead_end else PRUNED
     if not thought.parents:
         return PROBLEM
-    if columns.graph.is_muted(thought):
+    if standings.graph.is_muted(thought):
         return MUTED
-    if thought is columns.winner:
+    if thought is standings.winner:
         return WINNER
-    return EXPANDED if columns.graph.is_expanded(thought) else OPEN
+    return EXPANDED if standings.graph.is_expanded(thought) else OPEN

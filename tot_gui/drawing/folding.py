@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tot_gui.drawing.arrays import Ints, Mask
-from tot_gui.drawing.columns import PRUNED, Columns
+from tot_gui.drawing.standings import Standings, rows_of
+from tot_gui.thoughts.columns import DEAD_END, Columns, Ints, Mask
 
 _MOST_PRUNED_SIBLINGS = 3
 _SMALL_GRAPH = 25  # thoughts; it has room for twice as many pruned siblings
@@ -33,13 +33,14 @@ class Shown:
     folded: Ints  # for each thought, the size of its folded subtree
 
 
-def apply_folds(columns: Columns, folds: Folds) -> Shown:
-    pinned = columns.mask(folds.pinned)
-    focus = columns.mask([folds.focus] if folds.focus else [])
+def apply_folds(standings: Standings, folds: Folds) -> Shown:
+    graph, columns = standings.graph, standings.graph.columns
+    pinned = rows_of(graph, folds.pinned)
+    focus = rows_of(graph, [folds.focus] if folds.focus else [])
     shown = np.ones(len(columns), bool)
     if folds.best_path_only:
-        shown = columns.on_best_path | columns.leading_to(pinned | focus)
-    folded = columns.mask(folds.folded) & columns.has_children
+        shown = standings.on_best_path | columns.leading_to(pinned | focus)
+    folded = rows_of(graph, folds.folded) & columns.has_children
     if focus.any():
         shown &= focus | columns.below(focus)
         folded &= shown
@@ -50,10 +51,11 @@ def apply_folds(columns: Columns, folds: Folds) -> Shown:
         shown &= kept
     pruned = np.zeros(len(columns), np.int64)
     if folds.fold_pruned:
-        foldable = shown & columns.having(PRUNED) & ~columns.has_children & shown[columns.parent]
+        is_pruned = columns.is_dismissed & ~columns.having(DEAD_END)
+        foldable = shown & is_pruned & ~columns.has_children & shown[columns.parent]
         siblings = np.bincount(columns.parent[foldable], minlength=len(columns))
         most = _MOST_PRUNED_SIBLINGS * (2 if len(columns) <= _SMALL_GRAPH else 1)
-        crowded = (siblings > most) & ~columns.mask(folds.opened)
+        crowded = (siblings > most) & ~rows_of(graph, folds.opened)
         tucked = foldable & crowded[columns.parent] & ~pinned
         pruned = np.bincount(columns.parent[tucked], minlength=len(columns))
         shown &= ~tucked

@@ -3,15 +3,18 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 from PySide6.QtCore import QRectF
 
-from tot_gui.drawing.arrays import Floats, Ints, Mask
 from tot_gui.drawing.camera import SMALLEST_PRINT, Camera
 from tot_gui.drawing.marks import Marks
 from tot_gui.drawing.palette import Palette
 from tot_gui.drawing.scene import Scene
+from tot_gui.drawing.sizing import MOST_MEASURED
+from tot_gui.thoughts.columns import Floats, Ints, Mask
 
-_SMALLEST_CHIP = (58, 12)  # pixels
+_SMALLEST_CHIP = (50, 12)  # pixels
+_SMALLEST_CHIP_AMONG_MANY = (80, 20)  # or a frame could hold a thousand of them
 _OVERHANG = 12  # pixels by which rings and tags reach past their box
 
 
@@ -23,6 +26,7 @@ class Frame:
     palette: Palette
     marks: Marks
     lit: Mask | None = None  # by row: the selection and all that fed it
+    is_hurried: bool = False  # the view is moving, and a finer frame will follow
 
     @property
     def print_scale(self) -> float:
@@ -49,9 +53,19 @@ class Frame:
         camera = self.camera
         return x * camera.scale_x + camera.shift_x, y * camera.scale_y + camera.shift_y
 
+    def rects(self, boxes: Ints) -> Floats:
+        """The x, y, width and height of each, in pixels."""
+        scene, (along_scale, across_scale) = self.scene, self.scales
+        corners = self.pixels(
+            scene.level_start[scene.boxes.level[boxes]], scene.box_spans.low[boxes]
+        )
+        sizes = scene.length[boxes] * along_scale, scene.breadth[boxes] * across_scale
+        return np.column_stack([*corners, *sizes[:: -1 if scene.arrangement.top_down else 1]])
+
 
 def shows_dots(scene: Scene, camera: Camera) -> bool:
     """Whether the cards would be too small for even one line of text."""
     size = scene.point(*scene.usual_size)
     width, height = size.x() * camera.scale_x, size.y() * camera.scale_y
-    return width < _SMALLEST_CHIP[0] or height < _SMALLEST_CHIP[1]
+    least = _SMALLEST_CHIP_AMONG_MANY if len(scene) > MOST_MEASURED else _SMALLEST_CHIP
+    return width < least[0] or height < least[1]

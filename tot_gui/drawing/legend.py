@@ -37,7 +37,7 @@ def entries_used(scene: Scene, marks: Marks) -> Sequence[Entry]:
         return ENTRIES
     used: set[Sign | Stroke] = set()
     for row in scene.boxes.owner[scene.boxes.kind == CARD].tolist():
-        face = face_of(scene.columns, row, marks)
+        face = face_of(scene.standings, row, marks)
         thought = face.thought
         strokes = {
             edges.BEST: face.is_best and thought.parents,
@@ -78,6 +78,7 @@ def simulated_size() -> QSizeF:
 
 
 def paint_simulated(painter: QPainter, at: QPointF, palette: Palette) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     pill = QRectF(at, simulated_size())
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour(palette.warning_wash))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from tot_gui.thoughts.record import SessionRecord
 
@@ -21,7 +22,7 @@ class Marks:
     is_finished: bool = True  # until then, the winner is only ahead
     progress: str = ""
 
-    @property
+    @cached_property
     def pinned(self) -> frozenset[str]:
         """The thoughts whose marks would be missed if they were folded away."""
         lost = [self.lost] if self.lost else []

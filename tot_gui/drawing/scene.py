@@ -9,13 +9,13 @@ from functools import cached_property
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from tot_gui.drawing.arrays import Floats, Ints
 from tot_gui.drawing.boxes import CARD, WAYPOINT, Boxes, make_boxes
-from tot_gui.drawing.columns import Columns, read_columns
 from tot_gui.drawing.culling import Spans
 from tot_gui.drawing.folding import Folds, Shown, apply_folds
 from tot_gui.drawing.layout import Layers, arrange, rearrange
 from tot_gui.drawing.sizing import box_sizes, chip_widths
+from tot_gui.drawing.standings import Standings, rows_of
+from tot_gui.thoughts.columns import Columns, Floats, Ints
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.thought import Thought
 
@@ -34,7 +34,7 @@ class Arrangement:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    columns: Columns
+    standings: Standings
     arrangement: Arrangement
     shown: Shown
     boxes: Boxes  # within a level, in the order they are seen
@@ -52,7 +52,11 @@ class Scene:
 
     @property
     def graph(self) -> ThoughtGraph:
-        return self.columns.graph
+        return self.standings.graph
+
+    @property
+    def columns(self) -> Columns:
+        return self.graph.columns
 
     @cached_property
     def bounds(self) -> QRectF:
@@ -66,16 +70,17 @@ class Scene:
 
     @cached_property
     def edge_spans(self) -> Spans:
-        """By the level of their targets."""
-        start, end = self.across[self.boxes.sources], self.across[self.boxes.targets]
-        level = self.boxes.level[self.boxes.targets]
-        return Spans(level, np.minimum(start, end), np.maximum(start, end))
+        return self._spans_of(slice(None))
 
     @cached_property
     def best_edges(self) -> Ints:
         targets = self.boxes.targets
         is_thought = np.isin(self.boxes.kind[targets], (CARD, WAYPOINT))
-        return np.flatnonzero(self.columns.on_best_path[self.boxes.owner[targets]] & is_thought)
+        return np.flatnonzero(self.standings.on_best_path[self.boxes.owner[targets]] & is_thought)
+
+    @cached_property
+    def best_spans(self) -> Spans:
+        return self._spans_of(self.best_edges)
 
     @cached_property
     def box_of(self) -> Ints:
@@ -95,7 +100,7 @@ class Scene:
 
     @cached_property
     def chip_widths(self) -> Floats:
-        return chip_widths(self.columns, self.boxes)
+        return chip_widths(self.graph, self.boxes)
 
     def prepared(self) -> "Scene":
         """With all that a first frame needs worked out, on the calling thread."""
@@ -140,16 +145,22 @@ class Scene:
         """For each box, the same box in the scene that this one was built from, or -1."""
         return _matches(self.boxes, self.columns, other)
 
+    def _spans_of(self, edges: Ints | slice) -> Spans:
+        """By the level of their targets."""
+        targets = self.boxes.targets[edges]
+        start, end = self.across[self.boxes.sources[edges]], self.across[targets]
+        return Spans(self.boxes.level[targets], np.minimum(start, end), np.maximum(start, end))
+
 
 def build_scene(
     graph: ThoughtGraph, arrangement: Arrangement | None = None, before: Scene | None = None
 ) -> Scene:
     """`before`, an earlier scene of the same session, saves most of the work."""
     arrangement = arrangement or Arrangement()
-    columns = read_columns(graph, before.columns if before else None)
-    shown = apply_folds(columns, arrangement.folds)
-    boxes = make_boxes(columns, shown, columns.mask(arrangement.expanding))
-    length, breadth = box_sizes(columns, boxes, arrangement.full_text)
+    standings, columns = Standings(graph), graph.columns
+    shown = apply_folds(standings, arrangement.folds)
+    boxes = make_boxes(columns, shown, rows_of(graph, arrangement.expanding))
+    length, breadth = box_sizes(graph, boxes, arrangement.full_text)
     if arrangement.top_down:
         length, breadth = breadth, length
     layers = Layers(boxes.level, breadth, boxes.sources, boxes.targets)
@@ -163,7 +174,9 @@ def build_scene(
     level_start, level_end = _place_levels(boxes, across, length)
     order = np.argsort(across + boxes.level * (np.ptp(across) + 1), kind="stable")
     boxes, sizes = boxes.reordered(order), (breadth[order], length[order])
-    return Scene(columns, arrangement, shown, boxes, across[order], *sizes, level_start, level_end)
+    return Scene(
+        standings, arrangement, shown, boxes, across[order], *sizes, level_start, level_end
+    )
 
 
 def between(before: Scene, after: Scene, progress: float) -> Scene:
@@ -190,7 +203,7 @@ def _is_alike(before: Arrangement, after: Arrangement) -> bool:
 
 
 def _matches(boxes: Boxes, columns: Columns, before: Scene) -> Ints:
-    is_shared = boxes.owner < columns.shared
+    is_shared = boxes.owner < columns.shared_with(before.columns)
     return np.where(is_shared, before.box_of[boxes.kind, boxes.owner * is_shared], -1)
 
 

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from tot_gui.drawing.arrays import Floats
 from tot_gui.drawing.boxes import CARD, PLACEHOLDER, WAYPOINT, Boxes
-from tot_gui.drawing.columns import GLOSSED, Columns
 from tot_gui.drawing.lettering import BODY, LABEL, SMALL, natural_width, one_line, width_of, wrap
+from tot_gui.thoughts.columns import GLOSSED, Floats
+from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.limits import MAX_TEXT_LENGTH
 from tot_gui.thoughts.text import format_score
 from tot_gui.thoughts.thought import Thought
@@ -28,22 +28,22 @@ _LINES, _ROOT_LINES, _GLOSS_LINES = 4, 9, 2
 _LETTERS_A_LINE = 26
 
 
-def box_sizes(columns: Columns, boxes: Boxes, full_text: bool) -> tuple[Floats, Floats]:
+def box_sizes(graph: ThoughtGraph, boxes: Boxes, full_text: bool) -> tuple[Floats, Floats]:
     """Widths and heights. The cards of a level are equally wide."""
     cards = np.flatnonzero(boxes.kind == CARD)
     rows = boxes.owner[cards]
     level_width = np.full(boxes.level[-1] + 1, float(_NARROWEST))
     height = np.full(len(boxes.kind), float(STUB_HEIGHT))
     if full_text or len(cards) <= MOST_MEASURED:
-        thoughts = [columns.graph.thoughts[row] for row in rows.tolist()]
-        wanted = [_width(columns, thought, full_text) for thought in thoughts]
+        thoughts = [graph.thoughts[row] for row in rows.tolist()]
+        wanted = [_width(graph, thought, full_text) for thought in thoughts]
         np.maximum.at(level_width, boxes.level[cards], wanted)
         widths = level_width[boxes.level[cards]].tolist()
         height[cards] = [_height(*pair, full_text) for pair in zip(thoughts, widths, strict=True)]
     else:
         level_width[:] = _USUAL
-        lines = np.minimum(columns.text_length[rows] // _LETTERS_A_LINE + 1, _LINES - 1)
-        glosses = columns.having(GLOSSED)[rows] * SMALL.line_height
+        lines = np.minimum(graph.columns.text_length[rows] // _LETTERS_A_LINE + 1, _LINES - 1)
+        glosses = graph.columns.having(GLOSSED)[rows] * SMALL.line_height
         height[cards] = HEADER + lines * BODY.line_height + glosses + FOOTER
     width = np.where(np.isin(boxes.kind, (CARD, PLACEHOLDER)), level_width[boxes.level], STUB_WIDTH)
     height[boxes.kind == PLACEHOLDER] = HEADER + BODY.line_height + FOOTER
@@ -51,10 +51,10 @@ def box_sizes(columns: Columns, boxes: Boxes, full_text: bool) -> tuple[Floats, 
     return width, height
 
 
-def chip_widths(columns: Columns, boxes: Boxes) -> Floats:
+def chip_widths(graph: ThoughtGraph, boxes: Boxes) -> Floats:
     """For each level, the width at which its thoughts would each fit on one line."""
     widths = np.full(boxes.level[-1] + 1, float(_NARROWEST_CHIP))
-    graph, is_card = columns.graph, boxes.kind == CARD
+    is_card = boxes.kind == CARD
     for row, level in zip(boxes.owner[is_card].tolist(), boxes.level[is_card], strict=True):
         thought = graph.thoughts[row]
         score = graph.score(thought)
@@ -64,13 +64,13 @@ def chip_widths(columns: Columns, boxes: Boxes) -> Floats:
     return widths
 
 
-def _width(columns: Columns, thought: Thought, full_text: bool) -> float:
+def _width(graph: ThoughtGraph, thought: Thought, full_text: bool) -> float:
     text = max(natural_width(thought.text, BODY), natural_width(thought.gloss, SMALL))
     if full_text and len(thought.text) > 300:
         return _WIDEST_IN_FULL
     widest = _WIDEST if text > _LONG_TEXT or text + 2 * PADDING < _WIDEST else _USUAL
-    caption = natural_width(cut_caption(columns.graph, thought), SMALL)
-    header = _HEADER_PARTS + width_of(columns.label(thought), LABEL) + caption
+    caption = natural_width(cut_caption(graph, thought), SMALL)
+    header = _HEADER_PARTS + width_of(graph.label(thought), LABEL) + caption
     return math.ceil(max(min(text + 2 * PADDING + 1, widest), min(header, _WIDEST)))
 
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from tot_gui.drawing.arrays import Floats
 from tot_gui.drawing.boxes import CARD, PLACEHOLDER, WAYPOINT
 from tot_gui.drawing.camera import SMALLEST_PRINT, Camera
 from tot_gui.drawing.scene import Scene
 from tot_gui.drawing.sizing import MOST_MEASURED
+from tot_gui.thoughts.columns import Floats
 
 _NARROWEST_GAP = 20  # pixels
 _GAPS_SHARE = 0.25  # of the whole width, when even that is too much

@@ -83,4 +83,4 @@ class Canvas(GraphView):
         elif len(graph) == 1 and record.status == "open" and graph.settings.proposer.provider:
             expanding, marks = (graph.root.id,), replace(marks, progress=_INVITATION)
         self.graph, self.arrangement = graph, replace(self.arrangement, expanding=expanding)
-        self.set_marks(**vars(marks))
+        self.show_marks(marks)

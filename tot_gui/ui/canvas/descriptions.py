@@ -18,7 +18,7 @@ def describe_box(scene: Scene, box: int, marks: Marks) -> str:
         return "Click to unfold"
     if kind != CARD:
         return ""
-    face = face_of(scene.columns, int(scene.boxes.owner[box]), marks)
+    face = face_of(scene.standings, int(scene.boxes.owner[box]), marks)
     thought = face.thought
     texts = (thought.text, thought.gloss, thought.fault, verdict(scene.graph, thought))
     lines = [summary(scene.graph, face), *(printable(shorten(text, _LONGEST)) for text in texts)]

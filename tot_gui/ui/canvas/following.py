@@ -42,12 +42,12 @@ def keeping_place(
 def following_growth(before: Scene, after: Scene, camera: Camera, area: QRectF) -> Camera:
     """Moves just enough to show what a step added or, failing that, the best of it."""
     boxes, columns = after.boxes, after.columns
-    is_new = (boxes.kind == CARD) & (boxes.owner >= columns.shared)
+    is_new = (boxes.kind == CARD) & (boxes.owner >= columns.shared_with(before.columns))
     is_new |= (boxes.kind == PLACEHOLDER) & (after.matches_in(before) < 0)
     new = np.flatnonzero(is_new)
     if not len(new):
         return camera
-    best = new[columns.on_best_path[boxes.owner[new]]]
+    best = new[after.standings.on_best_path[boxes.owner[new]]]
     extremes = (new[0], new[-1], new[after.across[new].argmin()], new[after.across[new].argmax()])
     everything = QRectF()
     for box in extremes:

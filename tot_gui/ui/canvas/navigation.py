@@ -27,7 +27,9 @@ def neighbour(scene: Scene, thought_id: str | None, key: Qt.Key) -> str | None:
         return next((each for each in thought.parents if scene.card(each) is not None), None)
     if along > 0:
         children = [each for each in graph.children(thought) if scene.card(each.id) is not None]
-        on_path = [each for each in children if scene.columns.on_best_path[graph.position(each.id)]]
+        on_path = [
+            each for each in children if scene.standings.on_best_path[graph.position(each.id)]
+        ]
         best = graph.best(on_path or list(filter(graph.is_live, children)) or children)
         return best.id if best else None
     boxes = scene.boxes

@@ -81,8 +81,8 @@ class Outline(QTreeWidget):
 
     def _add(self, parent: QTreeWidgetItem, thought: Thought, deepest: int) -> None:
         assert self._view.drawn
-        columns, graph = self._view.drawn.columns, self._view.drawn.graph
-        face = face_of(columns, graph.position(thought.id), self._view.marks)
+        standings, graph = self._view.drawn.standings, self._view.drawn.graph
+        face = face_of(standings, graph.position(thought.id), self._view.marks)
         text = printable(shorten(thought.text, 120))
         row = self._rows[thought.id] = QTreeWidgetItem(parent)
         row.setText(0, f"{face.label}  {text}" if thought.parents else text)

@@ -4,11 +4,19 @@ from collections.abc import Callable
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import (
+    QEasingCurve,
+    QEvent,
+    QPointF,
+    QRectF,
+    Qt,
+    QTimer,
+    QVariantAnimation,
+    Signal,
+)
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from tot_gui.drawing.arrays import Mask
 from tot_gui.drawing.camera import Camera, fitted
 from tot_gui.drawing.dots import dot_centres
 from tot_gui.drawing.frame import Frame
@@ -18,10 +26,14 @@ from tot_gui.drawing.lettering import colour
 from tot_gui.drawing.marks import Marks
 from tot_gui.drawing.painter import paint_graph
 from tot_gui.drawing.scene import Scene, between
+from tot_gui.drawing.sizing import MOST_MEASURED
+from tot_gui.drawing.sprites import Sprites
 from tot_gui.drawing.squeezing import squeezed
+from tot_gui.thoughts.columns import Mask
 from tot_gui.ui.theme import palette
 
 _GLIDE_MS = 260
+_REST_MS = 90  # after the last move, a large scene is painted in full
 _MOST_ANIMATED = 600
 _MARGIN = 20
 _NEAR = 9  # pixels within which a click finds a dot
@@ -59,6 +71,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self.bottom_margin = _MARGIN
         self._picture = _Picture(self._paint)
         self._left_behind: tuple[Camera, Scene | None] = (self.camera, None)
+        self._sprites = Sprites()
         self._has_failed = False
         super().__init__(parent, background=None)
         self._glide = QVariantAnimation(self)
@@ -67,6 +80,9 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self._glide.setDuration(_GLIDE_MS)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._glide.valueChanged.connect(self.redraw)
+        self._glide.finished.connect(self.redraw)
+        self._resting = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._resting.timeout.connect(self.redraw)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -95,14 +111,18 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
             scene = between(old_scene, scene, progress) if old_scene else scene
         if scene is None:
             return None
-        return Frame(squeezed(scene, camera), camera, self.area, palette(), self.marks, self.lit)
+        is_hurried = len(scene) > MOST_MEASURED and (self.is_gliding or self._resting.isActive())
+        scene = squeezed(scene, camera)
+        return Frame(scene, camera, self.area, palette(), self.marks, self.lit, is_hurried)
 
     def look(self, camera: Camera, *, glide: bool = False, scene: Scene | None = None) -> None:
         """Move the camera, perhaps to a scene that was built from the one drawn now."""
-        seen, before = self.frame_now(), self.drawn
+        seen, before = self.frame_now() if glide else None, self.drawn
         self._glide.stop()
+        if scene is None and camera != self.camera:
+            self._resting.start()
         self.camera, self.drawn = camera, scene or before
-        if glide and seen and self.isVisible():
+        if seen and self.isVisible():
             is_small = scene is not None and max(len(scene), len(seen.scene)) <= _MOST_ANIMATED
             self._left_behind = (seen.camera, seen.scene if is_small else None)
             if is_small or (scene is None and camera != seen.camera):
@@ -150,6 +170,10 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         distance = np.hypot(x - pixel.x(), y - pixel.y())
         return int(near[distance.argmin()]) if (distance <= _NEAR).any() else None
 
+    def close(self) -> bool:
+        """Not pyqtgraph's own, which drops the viewport and crashes on the next event."""
+        return QWidget.close(self)
+
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         self._picture.cover(self.area)
@@ -165,7 +189,8 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         painter.fillRect(self.area, colour(palette().canvas))
         try:
             if frame := self.frame_now():
-                paint_graph(painter, frame)
+                is_large = len(frame.scene) > MOST_MEASURED
+                paint_graph(painter, frame, self._sprites if is_large else None)
                 paint_headings(painter, frame)
                 if frame.scene.graph.settings.is_simulated:
                     corner = self.area.bottomRight() - QPointF(simulated_size().width() + 10, 38)

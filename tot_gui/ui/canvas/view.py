@@ -12,7 +12,9 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from tot_gui.drawing.boxes import CARD, FOLDED_STUB, PRUNED_STUB
 from tot_gui.drawing.camera import fitted
 from tot_gui.drawing.folding import Folds
+from tot_gui.drawing.marks import Marks
 from tot_gui.drawing.scene import Arrangement, Scene, build_scene
+from tot_gui.drawing.standings import lineage
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.ui.canvas import following
 from tot_gui.ui.canvas.descriptions import describe_box
@@ -64,7 +66,10 @@ class GraphView(MovableSurface):
         self.set_marks(tints=dict(tints))
 
     def set_marks(self, **fields: Any) -> None:
-        before, self.marks = self.marks, replace(self.marks, **fields)
+        self.show_marks(replace(self.marks, **fields))
+
+    def show_marks(self, marks: Marks) -> None:
+        before, self.marks = self.marks, marks
         if self.marks.selected != before.selected:
             self._unfold_to(self.marks.selected)
             self._light_up()
@@ -191,8 +196,8 @@ class GraphView(MovableSurface):
         self.scene_changed.emit()
 
     def _light_up(self) -> None:
-        columns, selected = self.drawn and self.drawn.columns, self.marks.selected
-        self.lit = columns.leading_to(columns.mask(selected)) if columns and selected else None
+        scene, selected = self.drawn, self.marks.selected
+        self.lit = lineage(scene.graph, selected) if scene and selected else None
 
     def _unfold_to(self, thought_ids: Iterable[str]) -> None:
         graph, folds = self.graph, self.arrangement.folds

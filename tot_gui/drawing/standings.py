@@ -1,0 +1,41 @@
+"""Who is ahead in a graph, worked out once for everything that draws it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tot_gui.thoughts.columns import Mask
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.thought import Thought
+from tot_gui.thoughts.winner import tip, winner
+
+
+@dataclass(frozen=True, eq=False)
+class Standings:
+    graph: ThoughtGraph
+
+    @cached_property
+    def winner(self) -> Thought | None:
+        return winner(self.graph)
+
+    @cached_property
+    def tip(self) -> Thought:
+        return self.winner or tip(self.graph)
+
+    @cached_property
+    def on_best_path(self) -> Mask:
+        return lineage(self.graph, [self.tip.id])
+
+
+def rows_of(graph: ThoughtGraph, thought_ids: Iterable[str]) -> Mask:
+    """Ids that are not in the graph are passed over."""
+    mask = np.zeros(len(graph), bool)
+    mask[[graph.position(each) for each in thought_ids if each in graph]] = True
+    return mask
+
+
+def lineage(graph: ThoughtGraph, thought_ids: Iterable[str]) -> Mask:
+    """These thoughts and all that fed them."""
+    return graph.columns.leading_to(rows_of(graph, thought_ids))
