@@ -85,7 +85,7 @@ def _preamble(record: SessionRecord) -> list[str]:
     return [
         f"**Problem:** {plain(record.problem)}" if record.problem != record.title else "",
         " · ".join(filter(None, [*facts, *usage_facts(record.usage)])),
-        "**Simulated:** no real model took part." if settings.is_simulated else "",
+        "**Simulated:** a stand-in took the place of a model." if settings.is_simulated else "",
         f"{scoring} Weights: {', '.join(weights)}." if settings.rubric.criteria else scoring,
     ]
 
@@ -103,7 +103,7 @@ def _decision(record: SessionRecord) -> str:
     if record.winner is None:
         return "None: no thought has won."
     answer = plain(record.answer or "") or "(blank)"
-    score = format_score(record.graph.score(record.winner))
+    score = _score(record.graph, record.winner)
     so_far = "" if record.status == "finished" else ", ahead so far in an unfinished search"
     return f"**{answer}** ({record.graph.label(record.winner)}, {score}){so_far}"
 
@@ -135,8 +135,13 @@ def _diagnosis(record: SessionRecord) -> str:
     return f"**Diagnosis:** {plain(f'{found.sentence} {found.remedy}')}" if found else ""
 
 
+def _score(graph: ThoughtGraph, thought: Thought) -> str:
+    score = graph.score(thought)
+    return "unscored" if score is None else f"score {format_score(score)}"
+
+
 def _line(graph: ThoughtGraph, thought: Thought, length: int = _BRIEF) -> str:
-    facts = [format_score(graph.score(thought)), plain(cut_caption(graph, thought), _BRIEF)]
+    facts = [_score(graph, thought), plain(cut_caption(graph, thought), _BRIEF)]
     return (
         f"**{graph.label(thought)}** {plain(thought.text, length)} "
         f"({', '.join(filter(None, facts))})"

@@ -8,12 +8,13 @@ from msgspec import Struct, field
 
 from tot_gui.errors import InputError
 from tot_gui.files.traces import game24
-from tot_gui.files.traces.building import Trace
+from tot_gui.files.traces.building import Trace, check_count, scale_around
 from tot_gui.files.traces.source import Count, Score, Source, is_score
 from tot_gui.tasks.imported import file_data
 from tot_gui.thoughts.calls import Usage
 from tot_gui.thoughts.events import Cursor
 from tot_gui.thoughts.record import Annotations, SessionRecord
+from tot_gui.thoughts.rubric import Rubric
 from tot_gui.thoughts.settings import ModelChoice
 from tot_gui.thoughts.text import shorten
 from tot_gui.thoughts.thought import Reason, Thought
@@ -54,12 +55,17 @@ def accepts(source: Source) -> bool:
 def read(source: Source) -> list[SessionRecord]:
     is_one_search = isinstance(source.json, dict)
     searches = [source.typed(_Search)] if is_one_search else source.typed(list[_Search])
+    check_count(searches)
     records = []
     spent = _Usage()
+    # One scale for the whole file, as a search that failed may have no high score of its own.
+    steps = (step for search in searches for step in search.steps)
+    rubric = Rubric(scale=scale_around(value for step in steps for value in step.values if value))
     for number, search in enumerate(searches, 1):
         name = str(number if search.idx is None else search.idx)
         try:
-            records.append(_record(source, search, name, _usage(spent, search.usage_so_far)))
+            usage = _usage(spent, search.usage_so_far)
+            records.append(_record(source, search, name, usage, rubric))
         except InputError as error:
             raise InputError(f"In problem {name}: {error.message}") from error
         spent = search.usage_so_far
@@ -76,7 +82,9 @@ def _usage(before: _Usage, now: _Usage) -> Usage:
     )
 
 
-def _record(source: Source, search: _Search, name: str, usage: Usage) -> SessionRecord:
+def _record(
+    source: Source, search: _Search, name: str, usage: Usage, rubric: Rubric
+) -> SessionRecord:
     named = _MODEL.match(source.name)
     model = ModelChoice(model=named[1] if named else "")
     if not search.steps:
@@ -100,7 +108,7 @@ def _record(source: Source, search: _Search, name: str, usage: Usage) -> Session
         trace.end_step(f"Level {number}")
 
     keep = max(len(step.select_new_ys) for step in search.steps) or None
-    settings = trace.settings(winner_rule="answer", keep=keep, proposer=model)
+    settings = trace.settings(winner_rule="answer", keep=keep, proposer=model, rubric=rubric)
     if is_game:
         settings, inputs = game24.continuing(problem, settings)
         annotations = Annotations(title=f"Puzzle {name}: {problem}")

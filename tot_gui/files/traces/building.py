@@ -3,7 +3,7 @@
 import json
 import math
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
@@ -22,6 +22,7 @@ from tot_gui.thoughts.text import shorten, storable
 from tot_gui.thoughts.thought import ROOT, Thought
 
 _LONGEST_DESCRIPTION = 4000
+_MOST_SEARCHES = 100_000
 
 
 class Trace:
@@ -70,8 +71,9 @@ class Trace:
         self._added, self._changed = [], {}
 
     def settings(self, *, lower_is_better: bool = False, **fields: Any) -> Settings:
-        """For a task that we do not have, on a scale that just holds the scores."""
-        scores = (each.overall for each in self.thoughts.values() if each.overall is not None)
+        """For a task that we do not have, on a scale that just holds every score there was."""
+        versions = (each for event in self._events for each in (*event.added, *event.changed))
+        scores = (each.overall for each in versions if each.overall is not None)
         rubric = Rubric(scale=scale_around(scores, lower_is_better))
         depth = max(thought.level for thought in self.thoughts.values()) or 1
         return Settings(task="imported", depth=depth, rubric=rubric).changed(**fields)
@@ -93,6 +95,10 @@ class Trace:
             usage=usage or Usage(),
             inputs=inputs or {},
         )
+
+
+def check_count(searches: Sized) -> None:
+    check_limit("The number of searches", len(searches), _MOST_SEARCHES)
 
 
 def scale_around(scores: Iterable[float], lower_is_better: bool = False) -> Scale:

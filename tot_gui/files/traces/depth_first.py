@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from tot_gui.errors import InputError
-from tot_gui.files.traces.building import Trace
+from tot_gui.files.traces.building import Trace, check_count
 from tot_gui.files.traces.source import Count, Source, has_keys
 from tot_gui.tasks.imported import Truth, file_data
 from tot_gui.thoughts.events import Cursor
@@ -35,6 +35,7 @@ def accepts(source: Source) -> bool:
 def read(source: Source) -> list[SessionRecord]:
     is_single = source.first_has_keys("actions")
     searches = [source.typed(list[_Visit])] if is_single else source.typed(list[list[_Visit]])
+    check_count(searches)
     return [_record(source, number, visits) for number, visits in enumerate(searches, 1)]
 
 

@@ -6,6 +6,7 @@ from typing import Any, get_args
 from xml.etree.ElementTree import Element
 
 from tot_gui.errors import InputError
+from tot_gui.files.traces.building import check_count
 from tot_gui.files.traces.source import Source
 from tot_gui.files.traces.thought_list import Listing, record_of
 from tot_gui.thoughts.record import SessionRecord
@@ -35,6 +36,7 @@ def read(source: Source) -> list[SessionRecord]:
     graphs = source.xml.findall("graph")
     if not graphs:
         raise InputError("It has no graph.")
+    check_count(graphs)
     listings = (Source(source.name, _listing(graph, keys)).typed(Listing) for graph in graphs)
     return [record_of(listing, source) for listing in listings]
 

@@ -98,7 +98,8 @@ def _parse_json(text: str) -> Any:
     try:
         return _cleaned(json.loads(text, strict=False), MAX_NESTING)
     except json.JSONDecodeError as error:
-        if error.msg.startswith("Unterminated") or re.fullmatch(r"[\w.+-]*\s*", text[error.pos :]):
+        is_at_end = text[: error.pos].strip() and re.fullmatch(r"[\w.+-]*\s*", text[error.pos :])
+        if error.msg.startswith("Unterminated") or (is_at_end and error.msg != "Extra data"):
             raise InputError(
                 f"It is cut off at {_place(text, len(text))}.",
                 "Copy it again, or wait until the program that writes it has finished.",

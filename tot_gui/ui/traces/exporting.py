@@ -6,8 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices, QFontDatabase
-from PySide6.QtWidgets import QApplication, QFileDialog, QPlainTextEdit
+from PySide6.QtGui import QDesktopServices, QFontDatabase, QTextCursor, QTextDocument
+from PySide6.QtWidgets import QApplication, QFileDialog, QTextEdit
 
 from tot_gui import preferences
 from tot_gui.thoughts.record import SessionRecord
@@ -71,12 +71,9 @@ class TextExportDialog(Dialog):
         self._window, self._record = window, window.workspace.record
         self._rendering = Latest(window.jobs, self)
         self._text = ""
-        self.preview = named(QPlainTextEdit(), "Preview")
+        self.preview = named(QTextEdit(), "Preview")
         self.preview.setReadOnly(True)
         self.preview.setTabChangesFocus(True)
-        self.preview.document().setDefaultFont(
-            QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        )
         self.kinds = EntryList("Format", lambda at: [*_KINDS.values()][at])
         self.kinds.setFixedWidth(270)
         self.kinds.set_count(len(_KINDS))
@@ -85,6 +82,7 @@ class TextExportDialog(Dialog):
         self.body.addLayout(row(self.kinds, (self.preview, 1)))
         self.kinds.highlight(0)
         self.kinds.selectionModel().currentChanged.connect(self._render)
+        self.kinds.setFocus()
         self._render()
         self.resize(940, 560)
 
@@ -105,10 +103,19 @@ class TextExportDialog(Dialog):
     def _show(self, text: str) -> None:
         self._text = text
         self._copy.setEnabled(True)
-        wrap = QPlainTextEdit.LineWrapMode
-        self.preview.setLineWrapMode(wrap.WidgetWidth if self._kind == _PLAN else wrap.NoWrap)
-        more = "\n… and more, which is saved and copied too." * (len(text) > _LONGEST_PREVIEW)
-        self.preview.setPlainText(text[:_LONGEST_PREVIEW] + more)
+        if len(text) > _LONGEST_PREVIEW:
+            text = f"{text[:_LONGEST_PREVIEW]}\n\n… and more, which is saved and copied too."
+        document = self.preview.document()
+        document.clear()
+        if self._kind in (_PLAN, _JOURNAL):
+            self.preview.setLineWrapMode(QTextEdit.LineWrapMode.WidgetWidth)
+            document.setDefaultFont(self.font())
+            document.setMarkdown(text, QTextDocument.MarkdownFeature.MarkdownNoHTML)
+        else:
+            self.preview.setLineWrapMode(QTextEdit.LineWrapMode.NoWrap)
+            document.setDefaultFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+            document.setPlainText(text)
+        self.preview.moveCursor(QTextCursor.MoveOperation.Start)
 
     def _copy_text(self) -> None:
         QApplication.clipboard().setText(self._text)

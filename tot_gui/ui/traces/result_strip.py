@@ -28,7 +28,7 @@ class ResultStrip(QFrame):
         super().__init__()
         named(self, "Result")
         self._window, self._workspace = window, window.workspace
-        self._pointed_at: tuple[int, str] | None = None
+        self._is_newly_opened = False
         self._sign = QToolButton()
         self._sign.setIconSize(QSize(22, 22))
         self._sign.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -42,22 +42,22 @@ class ResultStrip(QFrame):
         self.setLayout(layout)
         self.hide()
         self._workspace.changed.connect(self._refresh)
-        self._workspace.opened.connect(self._forget_place)
+        self._workspace.opened.connect(self._note_opening)
         self._workspace.shown_changed.connect(self._dim_for_the_past)
 
     def _dim_for_the_past(self) -> None:
         """It stays in place, as hiding it would move the canvas under a drag of the timeline."""
         self.setEnabled(self._workspace.moment is None)
 
-    def _forget_place(self) -> None:
-        self._pointed_at = None
+    def _note_opening(self) -> None:
+        self._is_newly_opened = True
 
     def _refresh(self) -> None:
         record = self._workspace.record
+        is_new, self._is_newly_opened = self._is_newly_opened, False
         kind = record and (record.diagnosis.kind if record.diagnosis else record.status)
         if record is None or kind not in _LOOKS:
             self.hide()
-            self._forget_place()
             return
         sign, tone = _LOOKS[kind]
         restyle(self, "tone", tone)
@@ -69,7 +69,8 @@ class ResultStrip(QFrame):
         self.detail.setVisible(bool(detail))
         self._offer(record)
         self.show()
-        self._point_at_the_loss(record)
+        if is_new:
+            self._point_at_the_loss(record)
 
     def _offer(self, record: SessionRecord) -> None:
         clear(self._offers)
@@ -91,12 +92,12 @@ class ResultStrip(QFrame):
         return lambda: self._window.commands[action_id].trigger()
 
     def _point_at_the_loss(self, record: SessionRecord) -> None:
-        """Once for each new place, and never away from what the user has selected."""
+        """Only an import gets a selection: in the user's own search, Backtrack would act on it."""
         found = record.diagnosis
-        place = (record.id, found.thought) if found and found.kind != "solved" else None
-        if place and place != self._pointed_at and not self._workspace.selection:
-            self._workspace.reveal(place[1])
-        self._pointed_at = place
+        if found and found.kind != "solved" and record.annotations.origin:
+            self._workspace.reveal(found.thought)
+        elif found and found.kind != "solved":
+            self._workspace.revealed.emit(found.thought)
 
 
 def _words(record: SessionRecord) -> tuple[str, str]:

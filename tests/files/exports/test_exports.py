@@ -1,0 +1,162 @@
+import html
+import json
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import networkx as nx
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from PySide6.QtGui import QImage, QTextDocument
+
+from tests import traces
+from tests.traces import AWKWARD, imported
+from tot_gui.errors import InputError, TotError
+from tot_gui.files.document import session_document
+from tot_gui.files.exports import TEXT_FORMATS, as_text, plan_report, write_text
+from tot_gui.files.exports.markdown import plain
+
+
+@pytest.fixture
+def awkward(log):
+    return imported(log, traces.awkward()).record
+
+
+def rendered(markdown):
+    document = QTextDocument()
+    document.setMarkdown(markdown)
+    return document.toPlainText()
+
+
+def test_the_journal_entry_has_every_part(demo):
+    demo.run()
+    demo.annotate(outcome="failed", lesson="Keep two.", reflections={"Enough options?": "Yes"})
+    entry = as_text(demo.record, ".md")
+    assert re.match(r"## \d{4}-\d\d-\d\d Demo ticket 5003\n", entry)
+    for part in (
+        "**Simulated:**",
+        "- **B** sayac (score 2.08, outscored)",
+        "**Paths explored:** 3, through 5 thoughts (2 pruned, 0 dead ends)",
+        "**Depth:** 3",
+        "**Decision:** **abonelik kayit birinci** (A1.1, score 4.58)",
+        "**Rationale:** It scores area 0, misleading 10",
+        "keep 2 instead of 1",
+        "**Outcome:** Did not work.",
+        "**Lesson:** Keep two.",
+        "- Enough options? Yes",
+    ):
+        assert part in entry
+
+
+def test_a_journal_is_only_added_to(demo, tmp_path):
+    journal = tmp_path / "tot-sessions.md"
+    mine = b"# Mine\r\n\r\ncaf\xe9"
+    journal.write_bytes(mine)
+    for _ in range(2):
+        write_text(demo.record, journal)
+    demo.run()
+    write_text(demo.record, journal)
+    content = journal.read_bytes()
+    assert content.startswith(mine + b"\r\n\r\n## ")
+    assert content.count(b"**Decision:**") == 2
+    with pytest.raises(InputError, match="would replace the journal"):
+        write_text(demo.record, journal, plan=True)
+
+
+def test_the_plan_has_its_path_cuts_risks_and_image(qapp, demo, tmp_path):
+    demo.run()
+    report, image = write_text(demo.record, tmp_path / "my plan.md", plan=True)
+    text = report.read_text("utf-8")
+    assert "3. **A1.1** abonelik kayit birinci (score 4.58)" in text
+    assert "**A2** abonelik tarife (score 2.71, lost a tie): weak on area 0" in text
+    assert "- **A1.1** is weak on area 0, symptom 0." in text
+    assert "](my%20plan-tree.png)" in text
+    assert not QImage(str(image)).isNull()
+
+
+def test_markup_stays_text_in_the_reports(qapp, awkward):
+    entry = rendered(as_text(awkward, ".md"))
+    for text in AWKWARD:
+        assert f"{text} (score" in entry
+    assert "Depth: 2" in entry  # the tree's backticks did not end its block
+    plan = rendered(plan_report(awkward))
+    assert all(text in plan for text in (*AWKWARD[:2], '<"cost"> 2'))
+
+
+@settings(derandomize=True, database=None, suppress_health_check=list(HealthCheck), deadline=None)
+@given(st.text("ab 12.)(-+=#*_`~[]<>&;!|\\$", min_size=1, max_size=12))
+def test_any_line_reads_in_markdown_as_it_was_written(qapp, text):
+    assert rendered(plain(text)) == " ".join(text.split())
+
+
+@pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
+def test_graphviz_draws_the_very_text(awkward):
+    drawn = subprocess.run(
+        ["dot", "-Tjson"], input=as_text(awkward, ".dot").encode(), capture_output=True, check=True
+    )
+    graph = json.loads(drawn.stdout)
+    labels = [
+        " ".join(stroke["text"] for stroke in node["_ldraw_"] if stroke["op"] == "T")
+        for node in graph["objects"]
+    ]
+    assert (len(labels), len(graph["edges"])) == (11, 11)
+    for text in AWKWARD:
+        assert any(label.endswith(text) for label in labels[1:])
+
+
+def test_mermaid_labels_hold_no_syntax(awkward):
+    labels = re.findall(r'^  n\d+\["(.*)"\]:::\w+$', as_text(awkward, ".mmd"), re.MULTILINE)
+    lines = [label.replace("<br>", " ") for label in labels]
+    assert len(lines) == 11
+    assert not re.search(r'["<>`#%&\[\]{}|*]', re.sub(r"#\d+;", "", "".join(lines)))
+    shown = [html.unescape(re.sub(r"#\d+;", r"&\g<0>", line)) for line in lines]
+    assert all(any(line.endswith(text) for line in shown) for text in AWKWARD)
+
+
+def test_graphml_opens_in_networkx_and_here(log, awkward):
+    text = as_text(awkward, ".graphml")
+    graph = nx.parse_graphml(text)
+    assert [graph.nodes[f"t{n}"]["text"] for n in range(len(AWKWARD))] == AWKWARD
+    assert (graph.nodes["m"]["score"], graph.in_degree("m")) == (9, 2)
+    again = session_document(imported(log, text).record)
+    for name in ("thoughts", "weights", "scale", "winner"):
+        assert again[name] == session_document(awkward)[name]
+
+
+def test_the_text_tree_marks_scores_merges_and_cuts(awkward):
+    lines = as_text(awkward, ".txt").splitlines()
+    assert "│  └─ B1  merged  [9]  ← B + A ★" in lines
+    assert lines[-1] == "└─ I  cut  [unscored]  ✗ lost a tie"
+
+
+@pytest.mark.parametrize("ending", TEXT_FORMATS)
+def test_control_characters_reach_no_export(log, ending):
+    record = imported(log, traces.listing(("a", "", "x\x1b[2J\ry"), ("b", "a", "\x07"))).record
+    assert not re.search("[\x1b\x07\r]", as_text(record, ending))
+
+
+@pytest.mark.parametrize("ending", TEXT_FORMATS)
+def test_a_full_disk_leaves_the_old_file(awkward, tmp_path, monkeypatch, ending):
+    folder = tmp_path / "out"
+    folder.mkdir()
+    path = folder / f"old{ending}"
+    path.write_text("old")
+
+    def fill_the_disk(self, content):
+        self.write_text("half")
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    with pytest.raises(TotError, match="No space left"):
+        write_text(awkward, path)
+    assert [each.read_text() for each in folder.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("ending", TEXT_FORMATS)
+def test_tot_export_writes_by_ending(tot, demo, tmp_path, ending):
+    demo.run()
+    path = tmp_path / f"out{ending.upper()}"
+    tot("export", demo.id, path)
+    assert "abonelik kayit birinci" in path.read_text("utf-8")

@@ -1,0 +1,141 @@
+import json
+
+import pytest
+
+from tests import traces
+from tests.traces import graphml, imported, listing, write
+from tot_gui.files.traces.source import is_trace
+from tot_gui.thoughts.settings import SIMULATOR, ModelChoice
+from tot_gui.thoughts.thought import Thought
+
+
+def shape(session):
+    graph = session.graph
+    return {each.text: [parent.text for parent in graph.parents(each)] for each in graph}
+
+
+def test_a_breadth_first_log_keeps_duplicates_blank_lines_and_ties(log):
+    record = imported(log, traces.breadth_first(), "my-model_0.7_propose.json").record
+    assert [(each.level, each.overall, each.cut) for each in record.graph.thoughts[1:]] == [
+        (1, 3, None),
+        (1, 3, "tie"),
+        (1, None, "duplicate"),
+        (2, 1, None),
+        (2, None, "beam"),
+    ]
+    assert [event.summary for event in record.history.events] == ["Start", "Level 1", "Level 2"]
+    assert (record.graph.settings.proposer.model, record.usage.tokens) == ("my-model", 100)
+
+
+def test_usage_that_runs_on_is_shared_out(log, tmp_path, tot):
+    first, second = traces.breadth_first() + traces.breadth_first()
+    second["usage_so_far"] = {"prompt_tokens": 120, "completion_tokens": 15, "cost": 0.75}
+    summaries = tot("import", write(tmp_path, [first, second]))
+    usages = [log.load(each["id"]).usage for each in summaries]
+    assert [(usage.tokens, usage.cost) for usage in usages] == [(100, 0.5), (35, 0.25)]
+
+
+def test_a_naive_log_has_whole_answers(log):
+    search = {"idx": 3, "ys": ["wrong", "right"], "infos": [{"r": 0}, {"r": 1}]}
+    record = imported(log, [search]).record
+    assert (record.answer, record.diagnosis.kind) == ("right", "solved")
+
+
+def test_the_files_cuts_hold_and_a_known_task_goes_on(log):
+    session = imported(log, traces.breadth_first())
+    session.configure(session.graph.settings.changed(keep=9, proposer=ModelChoice(SIMULATOR)))
+    assert session.graph.find("B").cut == "tie"
+    session.revive(["B"])
+    session.run()
+    assert session.record.winner in session.graph.descendants(session.graph.find("B"))
+
+
+@pytest.mark.parametrize(("name", "cuts"), [("dfs_prune.json", 1), ("dfs_no_prune.json", 0)])
+def test_a_depth_first_log_prunes_unless_its_name_says_not(log, name, cuts):
+    session = imported(log, traces.depth_first(), name)
+    assert shape(session)["h2. melon"] == ["h1. brick"]
+    assert sum(bool(each.cut) for each in session.graph) == cuts
+    assert session.record.diagnosis.kind == ("pruned" if cuts else "never_proposed")
+
+
+@pytest.mark.parametrize(("scores", "lower_is_better"), [((2, 0), True), ((1, 40), False)])
+def test_graph_of_thoughts_edges_and_direction_are_inferred(log, scores, lower_is_better):
+    session = imported(log, traces.graph_of_thoughts(scores))
+    scale = session.graph.settings.rubric.scale
+    assert (scale.high, scale.lower_is_better) == (max(scores), lower_is_better)
+    assert shape(session)["[1, 2, 3, 4]"] == ["[3, 4]", "[1, 2]"]
+    assert shape(session)["[1, 2]"] == ["[2, 1]"]
+    assert session.record.winner.inferred
+    assert session.graph.score(session.graph.find("[4, 3]")) is None
+
+
+def test_snapshots_become_the_timeline(log):
+    history = imported(log, traces.llm_reasoners()).record.history
+    assert [history.graph_at(seq)["1"].overall for seq in (2, 3)] == [-2.5, 0.5]
+    assert [len(history.graph_at(seq)) for seq in (1, 2, 3)] == [1, 2, 4]
+    scale = history.graph.settings.rubric.scale
+    assert (scale.low, scale.high) == (-3, 4)
+
+
+def test_the_least_document_may_be_in_any_order(log):
+    session = imported(log, listing(("c", "ab", "C"), ("b", "a", "B"), ("a", "", "A")))
+    assert shape(session) == {"A": [], "B": ["A"], "C": ["A", "B"]}
+
+
+def test_several_roots_go_below_one_problem(log):
+    session = imported(log, listing(("root", "", "A"), ("b", "", "B"), problem="Why?"))
+    assert shape(session) == {"Why?": [], "A": ["Why?"], "B": ["Why?"]}
+
+
+def test_a_chain_of_thousands_is_no_deep_nesting(log):
+    chain = [(n, [n - 1] if n else [], f"step {n}") for n in range(3000)]
+    assert imported(log, listing(*reversed(chain))).graph["2999"].level == 2999
+
+
+def test_an_import_can_be_annotated_and_added_to(log):
+    session = imported(log, traces.llm_reasoners())
+    session.note("2", "odd")
+    session.add("2", [Thought("mine")])
+    assert log.load(session.id).annotations.notes == {"2": "odd"}
+    assert log.load(session.id).graph.find("mine").parents == ("2",)
+
+
+@pytest.mark.parametrize(("default", "edge"), [("directed", "a b"), ("undirected", "b a")])
+def test_another_tools_graphml(log, default, edge):
+    body = (
+        '<node id="a"><data key="k">Top</data></node>'
+        '<node id="b"><data key="v">250</data><data key="y">'
+        '<y:ShapeNode xmlns:y="urn:y"><y:NodeLabel>Drawn</y:NodeLabel></y:ShapeNode></data></node>'
+        '<edge source="{}" target="{}"/>'.format(*edge.split())
+    )
+    session = imported(log, graphml(body, default), "no-ending")
+    assert shape(session) == {"Top": [], "Drawn": ["Top"]}
+    assert session.graph.score(session.graph["b"]) == 250
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_any_usual_encoding(log, encoding):
+    text = json.dumps(listing(("a", "", "café")), ensure_ascii=False, indent=1)
+    assert imported(log, text.replace("\n", "\r\n").encode(encoding)).record.problem == "café"
+
+
+def test_what_python_writes_and_sqlite_cannot_hold(log):
+    content = listing(("a", "", "x\ud800\0"), ("b", "a", "y", {"score": float("-inf")}))
+    graph = imported(log, content).graph
+    assert (graph.root.text, graph["b"].overall) == ("x\ufffd\ufffd", None)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("run.log", traces.depth_first(), True),
+        ("run.txt", traces.breadth_first(), True),
+        ("tree.xml", graphml(""), True),
+        ("cut.json", '{"thou', True),
+        ("tickets.json", [{"id": 1, "text": "No power"}], False),
+        ("tickets.json", '{"text": "a"}\n{"text": "b"}\n', False),
+        ("options.csv", "name,cost\nA,1\n", False),
+    ],
+)
+def test_a_table_is_not_taken_for_a_trace(tmp_path, name, content, expected):
+    assert is_trace(write(tmp_path, content, name)) is expected

@@ -1,0 +1,89 @@
+"""Real output of other tools, with the figures that it is known to hold."""
+
+import pytest
+
+from tot_gui.log.store import Log
+from tot_gui.session.importing import import_trace
+from tot_gui.session.session import Session
+from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.settings import SIMULATOR, ModelChoice
+
+PRUNED = [914, 921, 928, 931, 936, 938, 948]
+NEVER_PROPOSED = {906: 1, 912: 2, 919: 2, 930: 2, 932: 3, 933: 2, 949: 3}
+
+
+def read(log, data, pattern):
+    return import_trace(log, next((data / "traces").glob(pattern)), Control())
+
+
+@pytest.fixture(scope="module")
+def puzzles(data, tmp_path_factory):
+    with Log(tmp_path_factory.mktemp("published") / "log.db") as log:
+        yield dict(enumerate(read(log, data, "princeton/gpt-4_0.7*"), 900))
+
+
+def test_game_of_24_has_exactly_the_known_diagnoses(puzzles):
+    found = {number: record.diagnosis for number, record in puzzles.items()}
+
+    def levels(kind):
+        return {number: each.level for number, each in found.items() if each.kind == kind}
+
+    assert len(puzzles) == 50
+    assert sum(len(record.graph) - 1 for record in puzzles.values()) == 4202
+    assert len(levels("solved")) == 35
+    assert levels("pruned") == dict.fromkeys(PRUNED, 1)
+    assert levels("never_proposed") == NEVER_PROPOSED
+    assert list(levels("lost_final_pick")) == [902]
+    assert [n for n in PRUNED if puzzles[n].graph[found[n].thought].cut != "tie"] == [928]
+
+
+def test_puzzle_914_names_the_branch_that_a_tie_threw_away(puzzles):
+    found = puzzles[914].diagnosis
+    assert puzzles[914].graph[found.thought].text == "10 / 5 = 2 (left: 1 2 11)"
+    assert "tied at the cut-off" in found.remedy
+    assert "keep 6 instead of 5" in found.remedy
+    assert puzzles[914].graph.settings.rubric.scale.high == 60
+
+
+@pytest.mark.parametrize("number", PRUNED)
+def test_a_pruned_puzzle_is_solved_once_revived(puzzles, log, number):
+    session = Session.from_record(log, puzzles[number])
+    session.configure(session.graph.settings.changed(proposer=ModelChoice(SIMULATOR)))
+    session.revive([session.record.diagnosis.thought])
+    session.run()
+    assert session.record.diagnosis.kind == "solved"
+
+
+def test_the_writing_log(log, data):
+    records = read(log, data, "princeton/gpt-4_1.0*")
+    assert [len(record.graph) - 1 for record in records] == [10] * 10
+    assert all(record.winner.level == 2 and not record.diagnosis for record in records)
+
+
+def test_the_crosswords(log, data):
+    thoughts = [each.graph.thoughts[1:] for each in read(log, data, "princeton/infoss*")]
+    assert [len(each) for each in thoughts] == [100] * 10
+    assert sum(bool(thought.cut) for each in thoughts for thought in each) == 584
+    assert all(thought.overall is None for each in thoughts for thought in each)
+
+
+def test_graph_of_thoughts_merges_the_best_of_each_half(log, data):
+    (record,) = read(log, data, "graph-of-thoughts/*got.json")
+    graph = record.graph
+    assert len(graph) - 1 == 2 + 5 + 5 + 10 + 10
+    assert graph.settings.rubric.scale.lower_is_better
+    assert [graph.score(each) for each in graph.parents(record.winner)] == [0, 0]
+    assert record.winner.inferred
+    assert record.usage.tokens == 861
+
+
+def test_graph_of_thoughts_knows_a_solved_search(log, data):
+    (record,) = read(log, data, "graph-of-thoughts/*tot.json")
+    assert (len(record.graph) - 1, record.diagnosis.kind) == (40, "solved")
+
+
+@pytest.mark.parametrize(("name", "nodes", "snapshots"), [("mcts", 19, 8), ("beam", 25, 1)])
+def test_llm_reasoners(log, data, name, nodes, snapshots):
+    (record,) = read(log, data, f"llm-reasoners/{name}.json")
+    assert (len(record.graph), len(record.history.events) - 1) == (nodes, snapshots)
+    assert not any(thought.cut for thought in record.graph)

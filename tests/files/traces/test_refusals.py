@@ -1,0 +1,151 @@
+import json
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests import traces
+from tests.traces import graphml, imported, listing, write
+from tot_gui.errors import InputError, StoppedError
+from tot_gui.files.exports import TEXT_FORMATS, as_text, plan_report
+from tot_gui.files.traces import building, read_trace, source
+from tot_gui.session.importing import import_trace
+from tot_gui.thoughts.control import Control
+
+VERSION_1 = json.loads((Path(__file__).parents[2] / "fixtures/session-1.json").read_text("utf-8"))
+SAMPLES = [
+    traces.awkward(),
+    traces.breadth_first(),
+    traces.depth_first(),
+    traces.graph_of_thoughts(),
+    traces.llm_reasoners(),
+    VERSION_1,
+]
+seeded = settings(
+    derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+
+
+def changed(document, path, value):
+    """A copy with one value replaced."""
+    copy = place = json.loads(json.dumps(document))
+    for key in path[:-1]:
+        place = place[key]
+    place[path[-1]] = value
+    return copy
+
+
+def paths(value, start=()):
+    children = value.items() if isinstance(value, dict) else enumerate(value)
+    for key, child in children:
+        yield (*start, key)
+        if isinstance(child, dict | list):
+            yield from paths(child, (*start, key))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "It is empty"),
+        ("hello", "not JSON at line 1, column 1"),
+        ('{"thoughts": [\n{"id": "a", "te', "cut off at line 2, column 16"),
+        ('{"a": 1}', "no search in a known format"),
+        ("[" * 100_000, "nested more than 100 deep at line 1, column 101"),
+        ("[" + "9" * 5000 + "]", "thousands of digits"),
+        (listing(), "no thoughts"),
+        (listing(("r", "", "R"), ("a", "rb", "A"), ("b", "a", "B")), "cycle: a → b → a"),
+        (listing(("a", "a", "A")), "cycle: a → a"),
+        (listing(("r", "", "R"), ("a", "x", "A")), "parent “x” of “a” does not exist"),
+        (listing(("a", "", "A"), ("a", "", "B")), "Two thoughts have the id “a”"),
+        (listing(("a", "", ["A"])), "`$.thoughts[0].text`"),
+        (listing(("a", "", "A"), winner="z"), "winner “z”"),
+        (listing(("a", "", "A" * 1_000_001)), "the limit is 1,000,000"),
+        (changed(SAMPLES[1], [0, "steps", 1, "new_ys", 1], "?"), "Step 1 is damaged. Candidate 2"),
+        (changed(SAMPLES[1], [0, "steps", 0, "values"], [1]), "problem 7: Step 0"),
+        (changed(SAMPLES[2], [0, 2, "actions", 0], "h1. x"), "Visit 3 of crossword 1"),
+        (changed(SAMPLES[3], [3, "scores"], [1]), "operation 4"),
+        (changed(SAMPLES[4], ["logs", 1, "edges", "2", "source"], 9), "snapshot 2: The parent “9”"),
+        (changed(SAMPLES[4], ["logs", 1, "edges", "1", "source"], 3), "cycle"),
+        (changed(VERSION_1, ["version"], 2), "Update tot-gui"),
+        (changed(VERSION_1, ["events", 1, "added", 0, "parents"], ["x"]), "Event 2 is damaged"),
+        (changed(VERSION_1, ["thoughts", 1, "text"], "edited"), "not as its events make it"),
+        (changed(VERSION_1, ["inputs"], {}), "missing or changed"),
+        (graphml('<node id="a"/><edge source="a" target="b"/>'), "names no node “b”"),
+        (graphml('<node id="a"/>')[:-12], "cut off at line 1"),
+        (graphml("<a>" * 200 + "</a>" * 200), "nested more than 100 deep"),
+        ('<!DOCTYPE g [<!ENTITY e "x">]>' + graphml(""), "declares an XML entity"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 45 else "",
+)
+def test_a_bad_file_is_refused_with_the_place_named(tot, tmp_path, content, message):
+    error = tot("import", write(tmp_path, content), status=2)
+    assert "trace.json cannot be imported" in error
+    assert message in error
+    assert tot("sessions") == []
+
+
+def test_a_fault_in_the_last_search_refuses_them_all(tot, tmp_path):
+    damaged = changed(SAMPLES[1], [0, "steps", 0, "values"], [])
+    tot("import", write(tmp_path, SAMPLES[1] + damaged), status=2)
+    assert tot("sessions") == []
+
+
+def test_a_stopped_import_leaves_nothing(log, tmp_path):
+    control = Control(lambda progress: progress.done == 2 and control.stop())
+    with pytest.raises(StoppedError):
+        import_trace(log, write(tmp_path, SAMPLES[1] * 5), control)
+    assert log.sessions() == []
+
+
+@pytest.mark.parametrize(
+    ("module", "limit"), [(source, "MAX_FILE_BYTES"), (building, "MAX_THOUGHTS")]
+)
+def test_limits_on_size_and_count(tmp_path, monkeypatch, module, limit):
+    monkeypatch.setattr(module, limit, 3)
+    with pytest.raises(InputError, match="the limit is 3"):
+        read_trace(write(tmp_path, SAMPLES[0]))
+
+
+def test_the_limit_on_searches_in_a_file(tmp_path):
+    with pytest.raises(InputError, match="the limit is 100,000"):
+        read_trace(write(tmp_path, SAMPLES[2] + [[]] * 100_000))
+
+
+@seeded
+@given(st.sampled_from(SAMPLES), st.floats(0.01, 0.999))
+def test_a_file_cut_anywhere_is_called_cut_off(tmp_path, sample, share):
+    text = json.dumps(sample)
+    with pytest.raises(InputError, match="cut off at line 1"):
+        read_trace(write(tmp_path, text[: int(len(text) * share)]))
+
+
+ODD_VALUES = [None, True, -1, 0, 2, 1e300, -1e308, 10**30, "", "r", "root", "\0", [], [[]], {}, [0]]
+
+
+@settings(seeded, max_examples=300)
+@given(st.sampled_from(SAMPLES), st.data())
+def test_any_changed_value_is_refused_or_gives_a_usable_session(log, sample, draws):
+    path = draws.draw(st.sampled_from(list(paths(sample))))
+    session = None
+    with suppress(InputError):
+        session = imported(log, changed(sample, path, draws.draw(st.sampled_from(ODD_VALUES))))
+    if session:
+        assert all(as_text(session.record, ending) for ending in TEXT_FORMATS)
+        assert plan_report(session.record)
+
+
+@seeded
+@given(st.data())
+def test_any_graph_in_any_order_keeps_its_edges(tmp_path, draws):
+    parents = {"0": []}
+    for number in range(1, draws.draw(st.integers(1, 12))):
+        earlier = st.sampled_from(list(parents))
+        parents[str(number)] = draws.draw(st.lists(earlier, min_size=1, max_size=3, unique=True))
+    order = draws.draw(st.permutations(list(parents)))
+    nodes = "".join(f'<node id="{id_}"/>' for id_ in order)
+    edges = "".join(f'<edge source="{p}" target="{id_}"/>' for id_ in order for p in parents[id_])
+    for content in (listing(*((id_, parents[id_], "x") for id_ in order)), graphml(nodes + edges)):
+        (record,) = read_trace(write(tmp_path, content))
+        assert {each.id: list(each.parents) for each in record.graph} == parents

@@ -1,0 +1,103 @@
+import re
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests.traces import imported, listing
+from tot_gui.session.session import Session
+from tot_gui.thoughts.problem import Problem
+from tot_gui.thoughts.rubric import Criterion, Rubric, Scale, Veto
+from tot_gui.thoughts.settings import Settings
+from tot_gui.thoughts.thought import Thought
+
+
+def options(log, scores, expected, **fields):
+    """One level of options named o0, o1 and so on."""
+    typed = tuple(
+        Thought(f"o{n}", criteria=each)
+        if isinstance(each, dict)
+        else Thought(f"o{n}", overall=each)
+        for n, each in enumerate(scores)
+    )
+    chosen = Settings(task="options", depth=1, **fields)
+    return Session.create(log, Problem(Thought("Which?"), chosen, options=typed, expected=expected))
+
+
+def test_a_search_is_diagnosed_only_once_it_is_over(demo):
+    demo.step()
+    assert demo.record.diagnosis is None
+    demo.run()
+    found = demo.record.diagnosis
+    assert (found.kind, found.level, demo.graph[found.thought].text) == ("pruned", 1, "sayac")
+    assert "keep 2 instead of 1" in found.remedy
+    demo.revive([found.thought])
+    assert demo.record.diagnosis is None
+
+
+@pytest.mark.parametrize(
+    ("expected", "fields", "kind", "words"),
+    [
+        ("O0.", {}, "solved", "is right"),
+        ("o1", {}, "lost_final_pick", "It scored 7 to 9"),
+        ("o2", {"keep": 2}, "pruned", "tied at the cut-off"),
+        ("o3", {"keep": 2}, "pruned", "keep 4 instead of 2"),
+        ("o3", {"keep_half": True}, "pruned", "more than half"),
+        ("o3", {"threshold": 6}, "pruned", "a threshold of 4.99 instead of 6."),
+        ("o3", {"threshold": 6, "keep": 3}, "pruned", "instead of 6, and keep 4 instead of 3"),
+        ("o9", {}, "never_proposed", "no thought says “o9”"),
+    ],
+)
+def test_each_way_to_lose(log, expected, fields, kind, words):
+    found = options(log, [9, 7, 7, 4.999], expected, **fields).record.diagnosis
+    assert found.kind == kind
+    assert words in f"{found.sentence} {found.remedy}"
+
+
+def test_with_no_right_answer_there_is_no_diagnosis(log):
+    assert options(log, [9, 7], None).record.diagnosis is None
+    assert options(log, [9, 7], "  ").record.diagnosis is None
+
+
+def test_a_veto_and_a_weight_are_named(log):
+    criteria = (Criterion("cost", 3), Criterion("risk", 1))
+    scores = [{"cost": 9, "risk": 3}, {"cost": 5, "risk": 8}, {"cost": 9, "risk": 0}]
+    session = options(log, scores, "o1", rubric=Rubric(criteria, (Veto({"risk": 0}),)))
+    assert "Enough weight on risk" in session.record.diagnosis.remedy
+    session.annotate(expected="o2")
+    assert "veto: risk 0" in session.record.diagnosis.remedy
+
+
+def test_the_users_own_cut_is_named(log):
+    session = options(log, [9, 7], "o0")
+    session.prune(["o0"])
+    assert session.record.diagnosis.remedy == "It was pruned by hand."
+
+
+@settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+@given(st.lists(st.integers(0, 5), min_size=4, max_size=8), st.integers(1, 3), st.booleans())
+def test_the_advised_keep_is_the_least_that_saves_it(log, scores, keep, lower_is_better):
+    rubric = Rubric(scale=Scale(lower_is_better=lower_is_better))
+    session = options(log, scores, None, keep=keep, rubric=rubric)
+    lost = [each for each in session.graph if each.cut][-1]
+    session.annotate(expected=lost.text)
+    needed = int(re.search(rf"keep (\d+) instead of {keep}", session.record.diagnosis.remedy)[1])
+    for trial in (needed - 1, needed):
+        session.configure(session.graph.settings.changed(keep=trial))
+        assert (session.graph[lost.id].cut is None) == (trial == needed)
+
+
+def test_a_named_answer_is_traced_to_the_ancestor_that_was_cut(log):
+    session = imported(
+        log,
+        listing(
+            ("r", "", "Why?"),
+            ("a", "r", "The network", {"state": "pruned"}),
+            ("b", "r", "The disk"),
+            ("c", "b", "It is 1.24 times slower"),
+            ("d", "ca", "Port 24 is shut"),
+        ),
+    )
+    session.annotate(expected="24")
+    found = session.record.diagnosis
+    assert (found.kind, found.thought) == ("pruned", "a")

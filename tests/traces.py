@@ -1,0 +1,127 @@
+"""Small traces of our own, in the shapes that other tools write."""
+
+import json
+
+from tot_gui.session.importing import import_trace
+from tot_gui.session.session import Session
+from tot_gui.thoughts.control import Control
+
+AWKWARD = [
+    'She said "go" and left',
+    "a]b[c](http://x.invalid) ![i](y) {d} |e|",
+    "<script>alert(1)</script> <b>&amp; &#60;",
+    "back\\slash \\N \\l end\\",
+    "# 1. *bold* _it_ `code` ``` ~~gone~~ $x$",
+    '"]; evil -> node; click n0 call x() %% #quot;',
+    "1. first",
+    "数据 ğüş 👩‍💻",
+]
+
+
+def listing(*thoughts, **fields):
+    """Each thought is (id, parents, text) and perhaps a dict of further fields."""
+    entries = [
+        {"id": id_, "parents": list(parents), "text": text, **(more[0] if more else {})}
+        for id_, parents, text, *more in thoughts
+    ]
+    return {"thoughts": entries, **fields}
+
+
+def awkward():
+    return listing(
+        ("r", "", AWKWARD[4]),
+        *((f"t{n}", "r", text, {"score": n}) for n, text in enumerate(AWKWARD)),
+        ("m", ["t1", "t0"], "merged", {"score": 9, "criteria": {'<"cost">': 2}}),
+        ("p", "r", "cut", {"state": "pruned", "reason": "tie"}),
+    )
+
+
+def breadth_first():
+    """Puzzle 1 2 4 7, where the only solvable step ties with the one that is kept."""
+    kept, lost = "7 * 4 = 28 (left: 1 2 28)\n", "7 - 2 = 5 (left: 1 4 5)\n"
+    below = [kept + "1 + 2 = 3 (left: 3 28)\n", kept + "\n"]
+    steps = [
+        {"ys": [""], "new_ys": [kept, lost, kept], "values": [3, 3, 0], "select_new_ys": [kept]},
+        {"ys": [kept], "new_ys": below, "values": [1, 0], "select_new_ys": below[:1]},
+    ]
+    return [
+        {
+            "idx": 7,
+            "steps": [{"step": n, "x": "1 2 4 7", **step} for n, step in enumerate(steps)],
+            "ys": below[:1],
+            "infos": [{"r": 0}],
+            "usage_so_far": {"prompt_tokens": 90, "completion_tokens": 10, "cost": 0.5},
+        }
+    ]
+
+
+def depth_first():
+    def visit(actions, right_letters, impossible=0):
+        count = {"sure": 1, "maybe": 0, "impossible": impossible}
+        return {"actions": actions, "info": {"r_letter": right_letters / 25}, "count": count}
+
+    return [
+        [
+            visit(["h1. brick"], 5),
+            visit(["h1. brick", "h2. lemon"], 10, impossible=1),
+            visit(["h1. brick", "h2. melon"], 8),
+        ]
+    ]
+
+
+def graph_of_thoughts(scores=(2, 0), kept=1):
+    def state(current, part):
+        return {"original": "[4, 3, 2, 1]", "current": current, "part": part}
+
+    halves = [state("[4, 3]", "left"), state("[2, 1]", "right")]
+    operations = [{"operation": "generate", "thoughts": halves}]
+    for half, done in zip(halves, ("[3, 4]", "[1, 2]"), strict=True):
+        tries = [state("[]", half["part"]), state(done, half["part"])]
+        operations += [
+            {"operation": "selector", "thoughts": [half]},
+            {"operation": "generate", "thoughts": tries},
+            {"operation": "score", "thoughts": tries, "scores": list(scores)},
+            {"operation": "keep_best_n", "thoughts": [tries[kept]], "scores": [scores[kept]]},
+        ]
+    whole = [state("[1, 2, 3, 4]", "right")]
+    return [
+        *operations,
+        {"operation": "aggregate", "thoughts": whole},
+        {"operation": "ground_truth_evaluator", "thoughts": whole, "problem_solved": [True]},
+        {"prompt_tokens": 7, "completion_tokens": 3, "cost": 0.0},
+    ]
+
+
+def llm_reasoners():
+    def snapshot(*edges):
+        nodes = {0, *(target for _, target, _ in edges)}
+        return {
+            "nodes": {str(id_): {"id": id_, "data": {"blocks": f"state {id_}"}} for id_ in nodes},
+            "edges": {
+                str(n): {"id": n, "source": source, "target": target, "data": {"Q": value}}
+                for n, (source, target, value) in enumerate(edges)
+            },
+        }
+
+    return {"logs": [snapshot((0, 1, -2.5)), snapshot((0, 2, 4), (0, 1, 0.5), (1, 3, 1))]}
+
+
+def graphml(body, default="directed"):
+    return (
+        '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
+        '<key id="k" for="node" attr.name="Label"/><key id="v" for="node" attr.name="value"/>'
+        f'<graph edgedefault="{default}">{body}</graph></graphml>'
+    )
+
+
+def write(folder, content, name="trace.json"):
+    path = folder / name
+    text = content if isinstance(content, str | bytes) else json.dumps(content)
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+def imported(log, content, name="trace.json"):
+    """The file's first session, as the log gives it back."""
+    records = import_trace(log, write(log.path.parent, content, name), Control())
+    return Session.open(log, records[0].id)

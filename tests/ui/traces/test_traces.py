@@ -1,0 +1,112 @@
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+import tot_gui
+from tests import traces
+from tests.traces import write
+from tot_gui.ui.traces.result_strip import ResultStrip
+
+
+def strip(ui):
+    return ui.text(ui.window.findChild(ResultStrip))
+
+
+def open_trace(ui, path):
+    ui.press("Ctrl+O")
+    ui.choose_file(path)
+
+
+def test_the_published_log_opens_on_the_branch_that_a_tie_threw_away(ui, data):
+    open_trace(ui, next(data.glob("traces/princeton/gpt-4_0.7*")))
+    assert "Imported 50 sessions: 35 solved, 7 pruned, 7 never proposed, 1 lost" in ui.banner
+    assert ui.record.title == "Puzzle 914: 1 5 10 11"
+    assert [each.text for each in ui.workspace.selected] == ["10 / 5 = 2 (left: 1 2 11)"]
+    assert "keep 6 instead of 5" in strip(ui)
+    ui.click("List them")
+    assert ui.window.page_id != "search"
+
+
+def test_a_dropped_trace_is_repaired_in_one_click(ui, tmp_path):
+    dragged = QMimeData()
+    dragged.setUrls([QUrl.fromLocalFile(write(tmp_path, traces.breadth_first(), "run.log"))])
+    rest = (Qt.DropAction.CopyAction, dragged, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0))
+    QApplication.sendEvent(ui.window, QDragEnterEvent(QPointF(9, 9), *rest))
+    QApplication.sendEvent(ui.window, QDropEvent(QPointF(9, 9), *rest))
+    ui.settle()
+    assert "tied at the cut-off" in strip(ui)
+    ui.click("Revive and go on")
+    assert strip(ui).startswith("Solved")
+    assert "simulated" in strip(ui)
+    assert "simulator" in ui.banner
+
+
+def test_a_cut_off_file_is_refused_and_the_session_stays(ui, tmp_path):
+    open_trace(ui, write(tmp_path, '{"thoughts": [{"id"'))
+    assert "cut off at line 1" in ui.banner
+    assert [each.id for each in ui.workspace.log.sessions()] == [ui.record.id]
+
+
+def test_the_strip_appears_at_the_end_and_leaves_the_selection_alone(ui):
+    assert strip(ui) == ""
+    ui.press("F5")
+    assert "keep 2 instead of 1" in strip(ui)
+    assert ui.workspace.selection == ()
+    ui.press("D")
+    assert [each.text for each in ui.workspace.selected] == ["sayac"]
+    ui.press("Ctrl+Z")
+    assert strip(ui) == ""
+
+
+def test_naming_the_right_answer_gives_a_diagnosis_and_a_repair(ui, tmp_path):
+    open_trace(ui, write(tmp_path, traces.awkward()))
+    assert strip(ui).startswith("Winner: merged")
+    ui.click("Wrong?")
+    QTest.keyClicks(ui.find("Right answer"), "alert")
+    ui.dialog().ok.click()
+    ui.settle()
+    assert "Lost at the last pick: C “<script>" in strip(ui)
+    ui.press("Shift+R")
+    assert strip(ui).startswith("Solved: <script>")
+
+
+def test_the_export_dialog_previews_copies_and_saves(ui, tmp_path):
+    ui.press("F5", "Ctrl+Shift+E")
+    dialog = ui.dialog()
+    assert "Remaining risks" in dialog.preview.toPlainText()
+    QTest.keyClick(dialog.kinds, Qt.Key.Key_End)
+    ui.settle()
+    ui.click("Copy", dialog)
+    assert QApplication.clipboard().text().startswith("flowchart LR")
+    ui.press("Ctrl+Shift+E")
+    ui.click("Save…", ui.dialog())
+    ui.choose_file(tmp_path / "plan.md")
+    assert {each.name for each in tmp_path.glob("plan*")} == {"plan.md", "plan-tree.png"}
+
+
+def test_the_journal_is_remembered_and_a_failed_write_is_reported(ui, tmp_path):
+    ui.trigger("export.journal")
+    ui.choose_file(tmp_path / "gone" / "team.md")
+    assert "cannot be written" in ui.banner
+    ui.trigger("export.journal")
+    ui.choose_file(tmp_path / "team.md")
+    ui.trigger("export.journal")
+    assert ui.dialog().selectedFiles() == [str(tmp_path / "team.md")]
+
+
+def test_an_idle_window_follows_a_recording(ui, qtbot):
+    with tot_gui.record("Live") as search:
+        qtbot.waitUntil(lambda: ui.record.id == search.id, timeout=30_000)
+        search.add("first", score=1)
+        qtbot.waitUntil(lambda: len(ui.workspace.shown) == 2, timeout=30_000)
+    qtbot.waitUntil(lambda: strip(ui).startswith("Winner: first"), timeout=30_000)
+
+
+def test_a_recording_does_not_take_the_canvas_from_work_in_hand(ui, qtbot):
+    ui.press("Space")
+    with tot_gui.record("Live") as search:
+        qtbot.waitUntil(lambda: "recording “Live”" in ui.banner, timeout=30_000)
+        assert ui.record.id != search.id
+        ui.click("Follow it")
+        assert ui.record.id == search.id
