@@ -12,17 +12,47 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tot_gui.errors import TotError
+    from tot_gui.errors import InputError, TotError
+    from tot_gui.plugins import register
     from tot_gui.session.recording import Recording, record
+    from tot_gui.thoughts.calls import Reply, Request
+    from tot_gui.thoughts.plan import Move, Plan, Strategy
+    from tot_gui.thoughts.task import Outcome, Task
+    from tot_gui.thoughts.thought import Thought
 
 __version__ = "0.1.0"
-__all__ = ["Recording", "TotError", "__version__", "record"]
+__all__ = [
+    "InputError",
+    "Move",
+    "Outcome",
+    "Plan",
+    "Recording",
+    "Reply",
+    "Request",
+    "Strategy",
+    "Task",
+    "Thought",
+    "TotError",
+    "__version__",
+    "record",
+    "register",
+]
 
 # Each is imported when it is first used, so that importing one submodule does not load them all.
 _HOMES = {
+    "InputError": "errors",
+    "Move": "thoughts.plan",
+    "Outcome": "thoughts.task",
+    "Plan": "thoughts.plan",
     "Recording": "session.recording",
+    "Reply": "thoughts.calls",
+    "Request": "thoughts.calls",
+    "Strategy": "thoughts.plan",
+    "Task": "thoughts.task",
+    "Thought": "thoughts.thought",
     "TotError": "errors",
     "record": "session.recording",
+    "register": "plugins",
 }
 
 if not TYPE_CHECKING:

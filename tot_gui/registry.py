@@ -1,6 +1,6 @@
 """Tasks, strategies and providers by name. Each is imported when it is first used."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pkgutil import resolve_name
 from typing import Generic, TypeVar, cast
 
@@ -23,6 +23,9 @@ class Registry(Generic[Factory]):
     def register(self, name: str, factory: Factory | str) -> None:
         """Add a factory, or the `module:attribute` where it will be found."""
         self._entries[name] = factory
+
+    def keep_only(self, names: Container[str]) -> None:
+        self._entries = {name: each for name, each in self._entries.items() if name in names}
 
     def names(self) -> list[str]:
         return list(self._entries)

@@ -10,6 +10,7 @@ import click
 
 from tot_gui import __version__
 from tot_gui.errors import TotError
+from tot_gui.plugins import load_plugins
 
 _COMMANDS = {
     "run": "searching:run",
@@ -55,6 +56,9 @@ class _Commands(click.Group):
 @click.option("--log", type=click.Path(path_type=Path), help="The SQLite log, as in each command.")
 def tot(log: Path | None) -> None:
     """Step, steer and review Tree of Thoughts searches without a window."""
+    for plugin in load_plugins():
+        if plugin.fault:
+            click.echo(f"Warning: {plugin.complaint}", err=True)
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ prunes, revives or corrects a thought, the later stages are done again on their 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from tot_gui.registry import TASKS
 from tot_gui.search.refining import improvement, is_beyond_improving
@@ -14,6 +15,8 @@ from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.plan import Move, Plan
 from tot_gui.thoughts.stages import Stage, in_order, stages_of
 from tot_gui.thoughts.thought import Group, Thought
+
+StageState = Literal["done", "next", "waiting", "stuck", "skipped"]
 
 
 class GraphOfThoughts(Beam):
@@ -27,7 +30,7 @@ class GraphOfThoughts(Beam):
     def plan(self, graph: ThoughtGraph) -> Plan | None:
         if not _has_plan(graph):
             return super().plan(graph)
-        if any(thought.verified and graph.is_live(thought) for thought in graph):
+        if _is_solved(graph):
             return None
         for work in _walk(graph):
             if work.due:
@@ -42,6 +45,24 @@ class GraphOfThoughts(Beam):
             if parent in move.parents and not (move.operation == "split" and _made_by(graph, move))
         )
         return tuple(planned) or super().moves_from(graph, parent)
+
+
+def standing(graph: ThoughtGraph) -> dict[str, StageState]:
+    """How far each stage has come, by its title, in the order in which they are taken."""
+    states: dict[str, StageState] = {}
+    is_solved = _is_solved(graph)
+    for work in _walk(graph) if _has_plan(graph) else ():
+        state: StageState
+        if is_solved and (work.due or not work.moves):
+            state = "skipped"
+        elif work.due:
+            state = "waiting" if "next" in states.values() else "next"
+        elif work.is_starved:
+            state = "waiting"
+        else:
+            state = "stuck" if work.has_gap else "done" if work.moves else "skipped"
+        states[work.stage.title] = state
+    return states
 
 
 @dataclass(frozen=True)
@@ -60,8 +81,16 @@ class _Work:
     stage: Stage
     moves: list[Move] = field(default_factory=list)
     due: dict[str, Move] = field(default_factory=dict)  # by the mark it leaves in the cursor
+    is_starved: bool = False  # a part of its input is missing
+    has_gap: bool = False  # a part of its result is missing
 
     def results(self, lanes: Sequence[_Lane]) -> list[_Lane]:
+        results = self._results(lanes)
+        self.is_starved = not all(lane.thoughts for lane in lanes)
+        self.has_gap = not all(lane.thoughts for lane in results)
+        return results
+
+    def _results(self, lanes: Sequence[_Lane]) -> list[_Lane]:
         match self.stage.operation:
             case "split":
                 return [part for lane in lanes for part in self._split(lane)]
@@ -139,6 +168,10 @@ class _Work:
 
         ordered = sorted(thoughts, key=precedence)
         return _Lane(name, [_as_refined_by_hand(graph, thought) for thought in ordered])
+
+
+def _is_solved(graph: ThoughtGraph) -> bool:
+    return any(thought.verified and graph.is_live(thought) for thought in graph.contenders())
 
 
 def _has_plan(graph: ThoughtGraph) -> bool:

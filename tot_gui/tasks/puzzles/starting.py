@@ -1,9 +1,12 @@
 """Starting a task from text or a file: the built-in checkable ones, and those of plug-ins."""
 
+from contextlib import suppress
+
 from msgspec.structs import replace
 
 from tot_gui.errors import InputError
 from tot_gui.registry import TASKS
+from tot_gui.tasks.templates import load_template, template_files, user_folder
 from tot_gui.thoughts.limits import MAX_TEXT_LENGTH, check_limit
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.settings import SIMULATOR, ModelChoice
@@ -26,6 +29,16 @@ def task_named(name: str) -> Task:
     if name not in tasks:
         raise InputError(f"There is no task named “{name}”.", f"Choose one of: {', '.join(tasks)}.")
     return tasks[name]
+
+
+def own_templates_for(name: str) -> dict[str, Template]:
+    """The user's usable templates for a task, beside the one that has the task's name."""
+    found = {}
+    for key, path in template_files().items():
+        if path.parent == user_folder() and key != name:
+            with suppress(InputError):
+                found[key] = load_template(key)
+    return {key: each for key, each in found.items() if each.settings.task == name}
 
 
 def has_stand_in(task: Task) -> bool:

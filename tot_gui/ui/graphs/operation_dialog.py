@@ -1,0 +1,200 @@
+"""Merging, distilling, refining or splitting the selected thoughts."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QFrame,
+    QLineEdit,
+    QPlainTextEdit,
+    QSpinBox,
+    QStackedWidget,
+    QTabBar,
+    QWidget,
+)
+
+from tot_gui.errors import InputError, TotError
+from tot_gui.search.engine import task_of
+from tot_gui.search.operations import VERBS, Order, names_of
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.text import format_score, shorten
+from tot_gui.thoughts.thought import Operation, Thought
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.steering.score_fields import ScoreFields
+from tot_gui.ui.widgets import Dialog, ElidedLabel, column, holder, label, named, row
+
+
+class Wording(NamedTuple):
+    purpose: str
+    note: str  # what the line for the model is called
+    note_hint: str
+    result_hint: str
+
+
+WORDING: dict[Operation, Wording] = {
+    "aggregate": Wording(
+        "Combine the selected thoughts into one",
+        "Instruction",
+        "Optional: what to take from each",
+        "The one thought that combines them",
+    ),
+    "distill": Wording(
+        "Sum up the selected thoughts in a short one",
+        "Instruction",
+        "Optional: what the summary must keep",
+        "The summary",
+    ),
+    "refine": Wording(
+        "Make a better version of this thought, from a critique",
+        "Critique",
+        "What is wrong with it? Left blank, the scorer's reasons are used",
+        "The new version",
+    ),
+    "split": Wording(
+        "Cut this thought into parts that are solved apart",
+        "Instruction",
+        "Optional: where to cut",
+        "One part a line. If a part takes several lines, leave a blank line between parts.",
+    ),
+}
+
+_BY_MODEL, _TYPED = range(2)
+_MOST_SHOWN = 6
+_MOST_COUNTED = 20
+
+
+class OperationDialog(Dialog):
+    def __init__(
+        self,
+        window: Window,
+        graph: ThoughtGraph,
+        operation: Operation,
+        parents: Sequence[Thought],
+    ) -> None:
+        verb, wording = VERBS[operation], WORDING[operation]
+        super().__init__(window, f"{verb} {names_of(graph, parents)}", verb)
+        self._window, self._graph = window, graph
+        self._operation, self._parents = operation, parents
+        self._session_id = window.workspace.record.id if window.workspace.record else None
+
+        self.note = named(QLineEdit(), wording.note)
+        self.note.setPlaceholderText(wording.note_hint)
+        self.count = named(QSpinBox(), "Parts" if operation == "split" else "Rounds")
+        self.count.setRange(*((2, _MOST_COUNTED) if operation == "split" else (1, _MOST_COUNTED)))
+        self.text = named(
+            QPlainTextEdit(parents[0].text if operation == "refine" else ""), "Result"
+        )
+        self.text.setPlaceholderText(wording.result_hint)
+        self.text.setTabChangesFocus(True)
+        self.scores = ScoreFields(graph.settings.rubric)
+
+        self.ways = named(QTabBar(), "Who does the work")
+        self.ways.setExpanding(False)
+        self._forms = QStackedWidget()
+        for title, form in (("Ask the model", self._model_form()), ("Type it", self._typed_form())):
+            self.ways.addTab(title)
+            self._forms.addWidget(form)
+        self.ways.currentChanged.connect(self._forms.setCurrentIndex)
+        self.ways.tabBarClicked.connect(self.use)
+        QShortcut(QKeySequence("Ctrl+Return"), self, self.ok.click)
+
+        self.body.addWidget(label(wording.purpose, "heading"))
+        self.body.addWidget(_inputs(graph, parents))
+        self.body.addLayout(column(self.ways, (self._forms, 1)), 1)
+        if operation == "refine":
+            self.body.insertLayout(2, row(label(wording.note), self.note))
+        can_ask = window.workspace.can_generate and operation in task_of(graph).graph_operations
+        self.ways.setVisible(can_ask)
+        self.resize(620, 400)
+        self.use(_BY_MODEL if can_ask else _TYPED)
+
+    def use(self, way: int) -> None:
+        self.ways.setCurrentIndex(way)
+        (self.text if way == _TYPED else self.note).setFocus()
+
+    def submit(self) -> None:
+        workspace, ids = self._window.workspace, [each.id for each in self._parents]
+        is_typed = self.ways.currentIndex() == _TYPED
+        typed = self._typed() if is_typed else ()
+        order = Order(self._operation, self.note.text(), self.count.value(), typed)
+        if is_typed:
+            done, failed = self.outcomes()
+        else:  # a model may take long, and the canvas shows its progress
+            done, failed = lambda _: None, self._offer_typing
+            self.accept()
+
+        def show(made: list[Thought]) -> None:
+            done(None)
+            workspace.reveal(made[0 if order.operation == "split" else -1].id)
+
+        workspace.do(lambda session, control: session.operate(ids, order, control), show, failed)
+
+    def _typed(self) -> list[Thought]:
+        text = self.text.toPlainText().strip()
+        if not text:
+            raise InputError("Type the result first.")
+        if self._operation != "split":
+            return [self.scores.scored(Thought(text))]
+        text = "\n".join(line.strip() for line in text.splitlines())
+        parts = text.split("\n\n" if "\n\n" in text else "\n")
+        return [Thought(part.strip()) for part in parts if part.strip()]
+
+    def _offer_typing(self, error: Exception) -> None:
+        """Called after the dialog has closed, so it touches none of its widgets."""
+        window = self._window
+
+        def reopen() -> None:
+            record = window.workspace.record
+            if record and record.id == self._session_id:
+                OperationDialog(window, self._graph, self._operation, self._parents).type_instead()
+
+        if type(error) is TotError:
+            window.banner.say(str(error), "danger", {"Type it instead…": reopen})
+        else:
+            window.jobs.report(error)
+
+    def type_instead(self) -> None:
+        self.use(_TYPED)
+        self.open()
+
+    def _model_form(self) -> QWidget:
+        settings = self._graph.settings
+        form = column()
+        if self._operation != "refine":
+            form.addLayout(row(label(WORDING[self._operation].note), self.note))
+        if self._operation == "split":
+            self.count.setValue(settings.branches)
+            form.addLayout(row(label("Into"), self.count, label("parts"), None))
+        elif self._operation == "refine":
+            stop = label("It stops sooner if the score stops rising.", "dim")
+            form.addLayout(row(label("Rounds at most"), self.count, stop, None))
+        who = "The simulated model" if settings.is_simulated else settings.proposer.title
+        given = f"{who or 'The model'} is given the problem and the text above, not the whole path."
+        form.addWidget(label(given, "dim", wrap=True))
+        form.addStretch(1)
+        return holder(form)
+
+    def _typed_form(self) -> QWidget:
+        form = holder(column((self.text, 1), self.scores))
+        is_checked = self._graph.settings.winner_rule == "verified"
+        self.scores.setHidden(self._operation == "split" or is_checked)
+        return form
+
+
+def _inputs(graph: ThoughtGraph, parents: Sequence[Thought]) -> QFrame:
+    lines = column(margin=10, spacing=4)
+    for parent in parents[:_MOST_SHOWN]:
+        score = graph.score(parent)
+        name = label(graph.label(parent) or "Problem", "dim")
+        figure = label("" if score is None else format_score(score), "dim")
+        lines.addLayout(row(name, (ElidedLabel(shorten(parent.text, 200)), 1), figure))
+    if len(parents) > _MOST_SHOWN:
+        lines.addWidget(label(f"and {len(parents) - _MOST_SHOWN:,} more", "dim"))
+    if out := [each for each in parents if not graph.is_live(each)]:
+        revival = f"This brings {names_of(graph, out)} back into the search."
+        lines.addWidget(label(revival, "warning", wrap=True))
+    card = QFrame()
+    card.setProperty("role", "card")
+    card.setLayout(lines)
+    return card
