@@ -1,6 +1,9 @@
 """Puts bare prompts to a session's model, through the real runner and log."""
 
+from msgspec.structs import replace
+
 from tot_gui.session.session import Session
+from tot_gui.tasks.problem.starting import open_problem
 from tot_gui.thoughts.calls import Request
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.settings import Settings
@@ -31,3 +34,9 @@ def in_turn(*answers):
     """A script that gives these answers in order, and then the last for ever."""
     waiting = list(answers)
     return lambda prompt: waiting.pop(0) if len(waiting) > 1 else waiting[0]
+
+
+def problem_for(choice, text="Our API is too slow", **settings):
+    """An open problem under the default template."""
+    problem = open_problem(text)
+    return replace(problem, settings=problem.settings.changed(proposer=choice, **settings))

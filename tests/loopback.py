@@ -4,12 +4,15 @@
         settings = settings.changed(proposer=server.choice())
 
 The script returns text, a `Say` for a special reply, a `Fail` for an HTTP error, or `DROP`.
+With no script, it makes up a reply that fits the request's schema.
 """
 
 import json
+import random
 import select
 import threading
 import time
+import zlib
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -51,12 +54,31 @@ class Received:
         return self.body["messages"][-1]["content"]
 
 
+def _by_schema(received):
+    """A reply in the form that was asked for, which depends on the prompt alone."""
+    dice = random.Random(zlib.crc32(received.prompt.encode()))
+
+    def fill(schema):
+        match schema["type"]:
+            case "object":
+                return {name: fill(each) for name, each in schema["properties"].items()}
+            case "array":
+                return [fill(schema["items"]) for _ in range(schema.get("maxItems", 1))]
+            case "string":
+                return f"Idea {dice.getrandbits(32):x}"
+        highest = int(schema.get("maximum", 1))
+        return dice.randint((highest + 1) // 2, highest)
+
+    return json.dumps(fill(received.body["response_format"]["json_schema"]["schema"]))
+
+
 class Loopback(ThreadingHTTPServer):
     request_queue_size = 256
 
-    def __init__(self, script=lambda prompt: "", delay=0.0, models=("small", "large"), key=None):
+    def __init__(self, script=None, delay=0.0, models=("small", "large"), key=None):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.script, self.delay, self.models, self.key = script, delay, models, key
+        self.script = script or self.made_up
+        self.delay, self.models, self.key = delay, models, key
         self.received = []  # the calls, without requests for the list of models
         self.most_at_once = self.hung_up = self.at_once = 0
         self.lock = threading.Lock()
@@ -84,6 +106,9 @@ class Loopback(ThreadingHTTPServer):
     def current(self):
         """Inside the script: the whole request that it is answering."""
         return self._local.received
+
+    def made_up(self, prompt):
+        return _by_schema(self.current)
 
     def choice(self, model="small", provider="openai-compatible"):
         url = self.url.removesuffix("/v1") if provider == "anthropic" else self.url

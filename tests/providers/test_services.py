@@ -95,6 +95,14 @@ def test_a_failed_call_spares_the_others_and_is_not_reused(
     assert [reply.text for reply in ask(session, "a", "b")] == ["A", "fine"]
 
 
+@pytest.mark.parametrize(("high", "kind"), [(10.0, "integer"), (1.0, "number")])
+def test_a_local_server_is_asked_for_whole_scores_on_a_wide_scale(local, server, high, kind):
+    score = {"type": "number", "minimum": 0.0, "maximum": high}
+    ask(local, "a", schema={"type": "object", "properties": {"minimum": score}})
+    sent = server.received[0].body["response_format"]["json_schema"]["schema"]
+    assert sent["properties"]["minimum"] == {**score, "type": kind}
+
+
 def test_a_dead_server_is_named(log, server):
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))  # ours, and not listening

@@ -1,6 +1,7 @@
 """OpenAI, and the many servers that copy its chat API."""
 
 from collections.abc import Awaitable
+from math import ceil, floor
 from typing import Annotated, Any
 
 import openai
@@ -15,6 +16,7 @@ from tot_gui.thoughts.calls import Reply, Request
 from tot_gui.thoughts.settings import ModelChoice
 
 _TOP_LOGPROBS = 10
+_NARROWEST_WHOLE_SCALE = 4
 _Tokens = Annotated[int, Meta(ge=0, le=10**9)] | None
 
 
@@ -143,7 +145,7 @@ class OpenAICompatible(OpenAI):
     cap_names = ("max_tokens", "max_completion_tokens")
 
     async def ask(self, request: Request) -> Answer:
-        answer = await super().ask(request)
+        answer = await super().ask(replace(request, schema=_whole_scores(request.schema)))
         counted = answer.reply.prompt_tokens
         if was_truncated(request.prompt, counted):
             return Answer(replace(answer.reply, fault=faults.truncated(counted)))
@@ -160,3 +162,14 @@ def _closed(schema: Any) -> Any:
     if schema.get("type") == "object" and "properties" in schema:
         closed |= {"required": list(schema["properties"]), "additionalProperties": False}
     return closed
+
+
+def _whole_scores(schema: Any) -> Any:
+    """The grammars of llama.cpp and Ollama keep only integers within their bounds."""
+    if not isinstance(schema, dict):
+        return schema
+    if schema.get("type") == "number" and {"minimum", "maximum"} <= schema.keys():
+        low, high = ceil(schema["minimum"]), floor(schema["maximum"])
+        if high - low >= _NARROWEST_WHOLE_SCALE:
+            return {**schema, "type": "integer", "minimum": low, "maximum": high}
+    return {name: _whole_scores(value) for name, value in schema.items()}

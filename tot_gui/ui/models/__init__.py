@@ -5,7 +5,7 @@ from tot_gui.ui.models.calls import CallsDialog
 from tot_gui.ui.models.choosing import ModelsDialog
 from tot_gui.ui.models.courier import offer_copy_and_paste
 from tot_gui.ui.models.remedies import Remedies
-from tot_gui.ui.models.settings_dialog import SettingsDialog
+from tot_gui.ui.models.settings_dialog import open_settings
 from tot_gui.ui.models.similar import SimilarStrip
 from tot_gui.ui.models.toolbar import ModelTools
 from tot_gui.ui.shell.actions import Action
@@ -49,7 +49,7 @@ def install(window: Window) -> None:
             "Model settings…",
             "Search",
             303,
-            lambda: SettingsDialog(window).open(),
+            lambda: open_settings(window),
             icon="server-outline",
             tip="Servers, keys, prices and the cache",
             anywhere=True,

@@ -23,6 +23,8 @@ _OFFLINE = {
 
 
 def short_title_of(choice: ModelChoice) -> str:
+    if choice.provider == LOCAL and choice.model:
+        return f"Local scorer, {'keywords alone' if choice.model == 'keywords' else choice.model}"
     return _OFFLINE[choice.provider][0] if choice.provider in _OFFLINE else choice.title
 
 

@@ -4,12 +4,13 @@ import os
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
     QFormLayout,
+    QGridLayout,
     QLineEdit,
     QSpinBox,
     QWidget,
@@ -23,15 +24,16 @@ from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.text import counted
 from tot_gui.ui.models.naming import whereabouts
 from tot_gui.ui.shell.jobs import Jobs, Latest
-from tot_gui.ui.widgets import button, label, named, restyle, row
+from tot_gui.ui.widgets import ElidedLabel, button, column, label, named, restyle, row
 
 # By field of `Server`: the name, what the lowest value means, that value, the highest and the unit.
 _LIMITS = {
-    "parallel": ("Calls at once", "as the session says", 0, 256, ""),
+    "parallel": ("Calls at once", "as in the search", 0, 256, ""),
     "per_minute": ("Requests a minute", "no limit", 0, 1_000_000, ""),
     "timeout": ("Wait for a reply", "", 1, 86_400, " s"),
     "extra_tokens": ("Extra reply tokens", "none", 0, 1_000_000, ""),
 }
+_UNTESTED = "Test the connection to list the server's models."
 _UNSET = -0.1  # a price
 _KEY_PLACES = {
     "keyring": "Saved in the system keyring",
@@ -53,7 +55,7 @@ class ServerForm(QWidget):
         self._name = named(QLineEdit(server.name), "Name")
         self._address = named(QLineEdit(server.base_url), "Address")
         self._address.setPlaceholderText(_usual(server) or "http://localhost:11434/v1")
-        self._whereabouts = label("", "small", wrap=True)
+        self._whereabouts = ElidedLabel("", "small")
         self._key = named(QLineEdit(), "Key")
         self._key.setEchoMode(QLineEdit.EchoMode.Password)
         self._forget = button("Forget", self._forget_key, "link")
@@ -74,6 +76,7 @@ class ServerForm(QWidget):
         self._lay_out()
 
         self._name.textChanged.connect(self.renamed)
+        self._address.textChanged.connect(self.renamed)
         self._address.textEdited.connect(self._leave_address)
         self._shares_key.toggled.connect(self._look_for_key)
         self._model.editTextChanged.connect(self._show_prices)
@@ -84,7 +87,10 @@ class ServerForm(QWidget):
 
     @property
     def title(self) -> str:
-        return self._name.text().strip() or "Unnamed server"
+        try:
+            return self.server().title
+        except InputError:
+            return self._name.text().strip() or "New server"
 
     @property
     def typed_key(self) -> str:
@@ -110,10 +116,9 @@ class ServerForm(QWidget):
         self._testing.cancel()
 
     def _lay_out(self) -> None:
-        form = self._form = QFormLayout(self)
-        form.setContentsMargins(0, 0, 0, 0)
-        form.setVerticalSpacing(7)
-        form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        form = self._form = QFormLayout()
+        form.setVerticalSpacing(6)
+        form.setHorizontalSpacing(14)
         form.addRow("Name", self._name)
         form.addRow("Address", self._address)
         form.addRow("", self._whereabouts)
@@ -121,15 +126,19 @@ class ServerForm(QWidget):
         form.addRow("", self._shares_key)
         form.addRow("Model", row((self._model, 1), button("Test connection", self._test)))
         form.addRow("", self._outcome)
-        form.addRow("", self.is_default)
         prompt, reply = self._price_boxes
-        form.addRow(
-            "A million tokens cost",
-            row((prompt, 1), label("in", "dim"), (reply, 1), label("out", "dim")),
-        )
-        for box in self._limits.values():
-            form.addRow(box.accessibleName(), box)
-        self._say("Test the connection to list the server's models.", "small")
+        units = (label("in", "dim"), label("out, per million tokens", "dim"))
+        form.addRow("Price", row((prompt, 1), units[0], (reply, 1), units[1]))
+        form.addRow("", self.is_default)
+        limits = QGridLayout()
+        limits.setHorizontalSpacing(14)
+        for at, box in enumerate(self._limits.values()):
+            line, side = divmod(at, 2)
+            limits.addWidget(label(box.accessibleName()), line, 2 * side)
+            limits.addWidget(box, line, 2 * side + 1)
+            limits.setColumnStretch(2 * side + 1, 1)
+        self.setLayout(column(form, None, label("LIMITS", "caption"), limits))
+        self._say(_UNTESTED, "small")
         self._forget.hide()
         self.setFocusProxy(self._key if self._server.provider != COMPATIBLE else self._address)
 
@@ -138,7 +147,7 @@ class ServerForm(QWidget):
         self._shares_key.setChecked(False)
         self.forgets_key = False
         self._testing.cancel()
-        self._say("Test the connection to list the server's models.", "small")
+        self._say(_UNTESTED, "small")
         self._look_for_key()
 
     def _look_for_key(self) -> None:

@@ -8,14 +8,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QListWidget, QMenu, QStackedWidget, QWidget
 
 from tot_gui.errors import InputError
-from tot_gui.providers.addresses import is_server
+from tot_gui.providers.addresses import address_of, is_server
 from tot_gui.providers.choices import is_approved
 from tot_gui.providers.keys import forget_key, store_key, variable_of
 from tot_gui.providers.setup import Server, Setup, load_setup, presets, save_setup
 from tot_gui.thoughts.settings import ModelChoice
-from tot_gui.ui.models.saved import news_of
+from tot_gui.thoughts.text import shorten
+from tot_gui.ui.models.naming import title_of
+from tot_gui.ui.models.saved import news_of, readable_setup
 from tot_gui.ui.models.server_form import ServerForm
-from tot_gui.ui.shell.window import Window
+from tot_gui.ui.shell.window import SEARCH, Window
 from tot_gui.ui.widgets import Dialog, button, column, empty_state, label, named, row
 
 _WELCOME = (
@@ -45,7 +47,7 @@ class SettingsDialog(Dialog):
         self._list.setFixedWidth(190)
         self._pages = QStackedWidget()
         self._hours = named(QDoubleSpinBox(), "Cache lifetime")
-        self._hours.setDecimals(1)
+        self._hours.setDecimals(0)
         self._hours.setRange(0, 24 * 365)
         self._hours.setSuffix(" hours")
         self._hours.setSpecialValueText("no time")
@@ -103,9 +105,10 @@ class SettingsDialog(Dialog):
         self._pages.addWidget(empty_state("server-outline", "No server yet", _WELCOME, *starts))
         servers = column((self._list, 1), row(add, self._remove))
         self.body.addLayout(row(servers, (self._pages, 1), spacing=18), 1)
-        cache = (label("Reuse the reply to the very same call for"), self._hours)
+        cache = (label("Cache: reuse the reply to the very same call for"), self._hours)
+        self.body.addSpacing(6)
         self.body.addLayout(row(*cache, None))
-        self.resize(820, 580)
+        self.resize(820, 540)
 
     def _go_to(self, choice: ModelChoice) -> None:
         """A server that only a session names is never filled in, lest a key be typed for it."""
@@ -115,9 +118,8 @@ class SettingsDialog(Dialog):
                     self._before.servers.index(self._before.server_for(choice))
                 )
             elif is_server(choice.provider) and is_approved(choice, self._before):
-                server = Server("", choice.provider, choice.base_url, choice.model)
-                if server.address:
-                    self._add(Server(server.title, choice.provider, choice.base_url, choice.model))
+                if address_of(choice):
+                    self._add(Server("", choice.provider, choice.base_url, choice.model))
 
     def _add(self, server: Server) -> None:
         has_default = any(form.is_default.isChecked() for form in self._forms)
@@ -179,6 +181,24 @@ class SettingsDialog(Dialog):
                 self._list.setCurrentRow(at)
                 raise
         return entries
+
+
+def open_settings(window: Window) -> None:
+    """A session keeps its own model, so a change here is offered to it afterwards."""
+    workspace = window.workspace
+
+    def offer(choice: ModelChoice | None) -> None:
+        settings = workspace.record and workspace.record.graph.settings
+        if not (choice and settings and workspace.can_generate and window.page_id == SEARCH):
+            return
+        if choice not in (settings.proposer, settings.scorer):
+            use = {f"Use {shorten(choice.title, 40)}": lambda: workspace.configure(proposer=choice)}
+            now = title_of(settings.proposer, readable_setup())
+            window.banner.say(f"Saved. This session's model is still “{now}”.", "good", use)
+
+    dialog = SettingsDialog(window)
+    dialog.saved.connect(offer)
+    dialog.open()
 
 
 def _save(before: Setup, setup: Setup, entries: list[_Entry]) -> list[Server]:

@@ -67,7 +67,8 @@ class ModelTools(QWidget):
             return
         settings = record.graph.settings
         served = choices_in(setup, all_listed=len(choices_in(setup)) <= _MOST_IN_MENU)
-        listed = [*map(ModelChoice, offline_providers(record)), *served, settings.proposer]
+        listed = [*map(ModelChoice, offline_providers(record)), *served]
+        listed = listed if settings.proposer in listed else [settings.proposer, *listed]
         if settings.scorer:
             self._menu.addAction("Propose with").setEnabled(False)
         for each in dict.fromkeys(listed):

@@ -1,0 +1,166 @@
+"""A key goes to its own address, and nowhere else."""
+
+import json
+
+import keyring
+import pytest
+
+from tests.asking import ask, in_turn, problem_for, session_on
+from tests.loopback import Fail, Loopback, Say
+from tot_gui.errors import InputError, ProviderError
+from tot_gui.providers import choices
+from tot_gui.providers.addresses import checked_address
+from tot_gui.providers.keys import find_key, forget_key, store_key
+from tot_gui.providers.listing import list_models
+from tot_gui.providers.setup import Server, Setup, save_setup
+from tot_gui.session.session import Session
+from tot_gui.thoughts.control import Control
+
+KEY = "sk-not-for-other-eyes"
+PROVIDERS = {"openai-compatible": "OPENAI_COMPATIBLE", "openai": "OPENAI", "anthropic": "ANTHROPIC"}
+
+
+@pytest.fixture
+def other():
+    with Loopback(str.upper) as started:
+        yield started
+
+
+@pytest.fixture
+def keys_for_the_server(server, monkeypatch):
+    """Every secret that the SDKs would read, all meant for `server`."""
+    for provider, prefix in PROVIDERS.items():
+        monkeypatch.setenv(f"{prefix}_BASE_URL", server.choice(provider=provider).base_url)
+        monkeypatch.setenv(f"{prefix}_API_KEY", KEY)
+        monkeypatch.setenv(f"{prefix}_CUSTOM_HEADERS", f"X-Gateway-Key: {KEY}")
+    for name in ("ANTHROPIC_AUTH_TOKEN", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
+        monkeypatch.setenv(name, KEY)
+    store_key(server.url, KEY)
+
+
+def headers_of(server):
+    return json.dumps([each.headers for each in server.received])
+
+
+@pytest.mark.parametrize("provider", PROVIDERS)
+def test_the_environments_key_reaches_its_own_address(log, server, monkeypatch, provider):
+    server.key, choice = KEY, server.choice(provider=provider)
+    monkeypatch.setenv(f"{PROVIDERS[provider]}_BASE_URL", choice.base_url)
+    monkeypatch.setenv(f"{PROVIDERS[provider]}_API_KEY", KEY)
+    assert ask(session_on(log, choice), "a")[0].text == "A"
+
+
+@pytest.mark.usefixtures("keys_for_the_server")
+@pytest.mark.parametrize("provider", PROVIDERS)
+def test_an_address_with_its_own_key_gets_no_other(log, other, provider):
+    choice = other.choice(provider=provider)
+    store_key(choice.base_url, "its-own-key")
+    ask(session_on(log, choice), "a")
+    assert "its-own-key" in headers_of(other)
+    assert KEY not in headers_of(other)
+
+
+@pytest.mark.usefixtures("keys_for_the_server")
+@pytest.mark.parametrize(
+    ("provider", "status"), [("openai-compatible", 0), ("openai", 1), ("anthropic", 1)]
+)
+def test_an_imported_session_cannot_send_a_key_elsewhere(
+    log, tot, other, tmp_path, provider, status
+):
+    other.script = other.made_up
+    theirs = Session.create(log, problem_for(other.choice(provider=provider), branches=1))
+    tot("export", theirs.id, tmp_path / "theirs.json")
+    [imported] = tot("import", tmp_path / "theirs.json")
+    tot("step", imported["id"], "--model", "large", status=status)
+    assert KEY not in headers_of(other)
+    assert bool(other.received) == (status == 0)
+
+
+def test_a_template_cannot_name_an_address(tot, other, tmp_path):
+    template = tmp_path / "theirs.toml"
+    template.write_text(
+        f'title = "Theirs"\n[settings.proposer]\nprovider = "openai-compatible"\n'
+        f'model = "small"\nbase_url = "{other.url}"\n'
+    )
+    assert "model" in tot("decide", "Why?", "--template", template, status=2)
+    assert not other.received
+
+
+def test_a_remote_address_that_only_a_session_names_gets_nothing(log, other, monkeypatch):
+    monkeypatch.setattr(choices, "is_loopback", lambda address: False)
+    session = session_on(log, other.choice())
+    with pytest.raises(ProviderError, match="which you have not set up"):
+        ask(session, "a")
+    assert not other.received
+    choices.approve(other.choice())
+    assert ask(session, "a")[0].text == "A"
+
+
+@pytest.mark.parametrize("provider", PROVIDERS)
+def test_a_redirect_is_not_followed(log, server, other, provider):
+    choice = server.choice(provider=provider)
+    store_key(choice.base_url, KEY)
+    server.script = lambda _: Fail(307, headers={"Location": f"{other.url}/chat/completions"})
+    with pytest.raises(ProviderError, match="redirects"):
+        ask(session_on(log, choice), "a")
+    assert not other.received
+
+
+def test_a_proxy_never_sees_calls_to_this_machine(log, server, other, monkeypatch):
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("http_proxy", other.url.removesuffix("/v1"))
+    ask(session_on(log, server.choice()), "a")
+    assert (len(server.received), len(other.received)) == (1, 0)
+
+
+@pytest.mark.parametrize("provider", PROVIDERS)
+def test_a_key_that_the_server_repeats_is_stored_and_shown_nowhere(
+    log, tot, server, home, provider
+):
+    choice = server.choice(provider=provider)
+    store_key(choice.base_url, KEY)
+    server.script = in_turn(
+        Say(f"Yours is {KEY}", thinking=KEY),
+        Say(None, refusal=KEY),
+        Fail(422, KEY),
+        Fail(500, raw=KEY),
+        Fail(403, f"{KEY} may not"),
+    )
+    session = session_on(log, choice, parallel=1)
+    with pytest.raises(ProviderError, match=r"\[key\] may not"):
+        ask(session, *"abcd")
+    tot("export", session.id, home / "export.json")
+    assert "Yours is [key]" in (home / "export.json").read_text()
+    files = [each for each in home.rglob("*") if each.is_file()]
+    assert not [each for each in files if KEY.encode() in each.read_bytes()]
+
+
+def test_a_wrong_key_is_not_quoted(server):
+    server.key = "another"
+    with pytest.raises(ProviderError) as raised:
+        list_models(Server(base_url=server.url), KEY, Control())
+    assert "did not accept the key" in str(raised.value)
+    assert KEY not in str(raised.value) and raised.value.__cause__ is None
+
+
+@pytest.mark.parametrize(
+    "text", [f"http://me:{KEY}@localhost/v1", f"http://localhost/v1?key={KEY}", KEY]
+)
+def test_an_address_that_holds_a_secret_is_refused_unquoted(text):
+    with pytest.raises(InputError) as raised:
+        checked_address(text)
+    assert KEY not in str(raised.value)
+
+
+def test_the_keyring_holds_a_key_by_its_address(server, other, monkeypatch):
+    ring = {}
+    monkeypatch.setattr(keyring, "set_password", lambda _, name, key: ring.update({name: key}))
+    monkeypatch.setattr(keyring, "get_password", lambda _, name: ring.get(name))
+    monkeypatch.setattr(keyring, "delete_password", lambda _, name: ring.pop(name))
+    save_setup(Setup((Server(base_url=server.url),)))
+    assert store_key(server.url, f" {KEY}\n") == "keyring"
+    assert find_key(Server(base_url=f"{server.url}/")) == (KEY, "keyring")
+    assert find_key(Server(base_url=other.url)) is None
+    forget_key(server.url)
+    assert not ring
