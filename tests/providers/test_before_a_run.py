@@ -33,7 +33,8 @@ def test_the_forecast_counts_the_calls_and_parallel_equals_sequential(begin, ser
     sequential.run()
     used = parallel.record.usage
     assert expected.calls == used.calls == 42
-    assert (expected.tokens, expected.cost) == pytest.approx((used.tokens, used.cost), rel=0.4)
+    # The made-up replies are shorter than a model's.
+    assert 1 < expected.tokens / used.tokens < 2 and 1 < expected.cost / used.cost < 2
     assert forecast(parallel.record) is None
     assert parallel.graph.thoughts == sequential.graph.thoughts
 

@@ -61,19 +61,22 @@ def test_an_address_with_its_own_key_gets_no_other(log, other, provider):
 
 
 @pytest.mark.usefixtures("keys_for_the_server")
-@pytest.mark.parametrize(
-    ("provider", "status"), [("openai-compatible", 0), ("openai", 1), ("anthropic", 1)]
-)
-def test_an_imported_session_cannot_send_a_key_elsewhere(
-    log, tot, other, tmp_path, provider, status
-):
-    other.script = other.made_up
+@pytest.mark.parametrize("provider", PROVIDERS)
+def test_an_imported_session_loses_its_address(log, tot, server, other, tmp_path, provider):
     theirs = Session.create(log, problem_for(other.choice(provider=provider), branches=1))
     tot("export", theirs.id, tmp_path / "theirs.json")
     [imported] = tot("import", tmp_path / "theirs.json")
-    tot("step", imported["id"], "--model", "large", status=status)
-    assert KEY not in headers_of(other)
-    assert bool(other.received) == (status == 0)
+    tot("step", imported["id"])
+    assert server.received and not other.received
+
+
+@pytest.mark.usefixtures("keys_for_the_server")
+def test_an_address_in_someone_elses_log_unlocks_no_key(log, other):
+    ask(session_on(log, other.choice()), "a")
+    for provider in ("openai", "anthropic"):
+        with pytest.raises(ProviderError, match="There is no key"):
+            ask(session_on(log, other.choice(provider=provider)), "a")
+    assert len(other.received) == 1 and KEY not in headers_of(other)
 
 
 def test_a_template_cannot_name_an_address(tot, other, tmp_path):

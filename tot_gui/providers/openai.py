@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from tot_gui.providers import faults
+from tot_gui.providers.addresses import usual_address
 from tot_gui.providers.quirks import quirks_of
 from tot_gui.providers.service import Answer, Service
 from tot_gui.providers.tokens import was_truncated
@@ -72,7 +73,7 @@ class OpenAI(Service):
     def __init__(self, choice: ModelChoice, key: str | None = None) -> None:
         super().__init__(choice, key)
         omitted = self.foreign_headers("openai")
-        if not self.needs_key:
+        if self.address != usual_address("openai"):
             omitted += ["OpenAI-Organization", "OpenAI-Project"]
         self._headers: dict[str, Any] = dict.fromkeys(omitted, openai.omit)
         self._headers["Authorization"] = f"Bearer {self.key}" if self.key else openai.omit

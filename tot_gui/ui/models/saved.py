@@ -3,8 +3,9 @@
 from PySide6.QtCore import QObject, Signal
 
 from tot_gui.errors import InputError
-from tot_gui.providers.addresses import MANUAL
+from tot_gui.providers.addresses import MANUAL, is_server
 from tot_gui.providers.setup import Setup, load_setup
+from tot_gui.registry import PROVIDERS
 from tot_gui.thoughts.record import SessionRecord
 from tot_gui.thoughts.settings import LOCAL, SIMULATOR, ModelChoice
 from tot_gui.ui.shell.window import Window
@@ -33,7 +34,8 @@ def choices_in(setup: Setup, *, all_listed: bool = True) -> list[ModelChoice]:
         for model in (server.model, *(server.models if all_listed else ()))
         if model
     )
-    return list(dict.fromkeys([*served, ModelChoice(MANUAL)]))
+    plugged_in = (name for name in PROVIDERS.names() if name != MANUAL and not is_server(name))
+    return list(dict.fromkeys([*served, *map(ModelChoice, (*plugged_in, MANUAL))]))
 
 
 def offline_providers(record: SessionRecord) -> list[str]:

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QListWidget, QMenu, QStackedWidget, QWidget
 
 from tot_gui.errors import InputError
-from tot_gui.providers.addresses import address_of, is_server
+from tot_gui.providers.addresses import address_of
 from tot_gui.providers.choices import is_approved
 from tot_gui.providers.keys import forget_key, store_key, variable_of
 from tot_gui.providers.setup import Server, Setup, load_setup, presets, save_setup
@@ -112,14 +112,12 @@ class SettingsDialog(Dialog):
 
     def _go_to(self, choice: ModelChoice) -> None:
         """A server that only a session names is never filled in, lest a key be typed for it."""
+        setup = self._before
         with suppress(InputError):
-            if self._before.knows(choice):
-                self._list.setCurrentRow(
-                    self._before.servers.index(self._before.server_for(choice))
-                )
-            elif is_server(choice.provider) and is_approved(choice, self._before):
-                if address_of(choice):
-                    self._add(Server("", choice.provider, choice.base_url, choice.model))
+            if setup.knows(choice):
+                self._list.setCurrentRow(setup.servers.index(setup.server_for(choice)))
+            elif address_of(choice) and is_approved(choice, setup):
+                self._add(Server("", choice.provider, choice.base_url, choice.model))
 
     def _add(self, server: Server) -> None:
         has_default = any(form.is_default.isChecked() for form in self._forms)
