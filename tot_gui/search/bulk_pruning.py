@@ -11,7 +11,7 @@ from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.thought import RULE_REASONS, Group, Thought
 
-_MOST_ROUNDS = 32
+_MOST_ROUNDS = 256
 _IS_BY_RULE = np.array([cut is None or cut in RULE_REASONS for cut in CUTS])
 
 

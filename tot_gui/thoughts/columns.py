@@ -20,6 +20,7 @@ Mask = NDArray[np.bool_]
 
 # From this many thoughts on, a pass over the columns is quicker than one over the thoughts.
 LARGE = 2_000
+_BLOCK = 1_000  # thoughts that stay in the processor's cache while each column is read
 
 CUTS: tuple[Reason | None, ...] = (None, *get_args(Reason))  # `cut` holds places in this
 DEAD_END, REVIVED, VERIFIED, ANSWER, FINAL, SAMPLED, FAULT, GLOSSED = (1 << bit for bit in range(8))
@@ -211,6 +212,10 @@ def _links(thoughts: Sequence[Thought], first_row: int, rows: dict[str, int]) ->
 
 
 def _values(thoughts: Sequence[Thought], names: Sequence[str]) -> list[np.ndarray]:
+    if len(thoughts) > _BLOCK:
+        starts = range(0, len(thoughts), _BLOCK)
+        blocks = [_values(thoughts[start : start + _BLOCK], names) for start in starts]
+        return [np.concatenate(column, axis=-1) for column in zip(*blocks, strict=True)]
     nan = math.nan
     criteria = np.empty((len(names), len(thoughts)))
     for column, name in zip(criteria, names, strict=True):

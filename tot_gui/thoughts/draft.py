@@ -35,12 +35,14 @@ class Draft(ThoughtGraph):
         self.seq = seq
         self.settings, self.cursor = base.settings, base.cursor
         self._thoughts = base._thoughts.copy()
-        self._positions = base._positions.copy()
-        self._children = base._children.copy()
         self._muted = base._muted.copy()
-        self._labels = base._labels.copy()
+        # Shared with the base until thoughts are added or removed, which a preview never does.
+        self._positions, self._children = base._positions, base._children
+        self._labels = base._labels
         self._columns, self._has_own_columns = base._columns, base._has_own_columns
         self._touched: set[int] = set()
+        if isinstance(base, Draft):  # which may yet change them
+            self._prepare_to_relink()
 
     def add(self, thought: Thought, **fields: Any) -> Thought:
         """Add a thought below its parents, with a fresh id unless it brings one."""
@@ -90,12 +92,12 @@ class Draft(ThoughtGraph):
     def revert(self, reversal: Reversal) -> None:
         self.settings, self.cursor = reversal.settings, reversal.cursor
         removed = self._thoughts[reversal.size :]
-        del self._thoughts[reversal.size :]
-        self._has_own_columns = False
+        if removed:
+            self._prepare_to_relink()
+        del self._thoughts[reversal.size :], self._muted[reversal.size :]
         for thought in removed:
             del self._positions[thought.id]
             self._labels.pop(thought.id, None)
-            self._muted.discard(thought.id)
         for parent in {parent for thought in removed for parent in thought.parents}:
             if left := tuple(filter(self._positions.__contains__, self._children.pop(parent))):
                 self._children[parent] = left
@@ -140,7 +142,15 @@ class Draft(ThoughtGraph):
             fresh += "x"
         return fresh
 
-    def _append(self, thoughts: Iterable[Thought]) -> None:
+    def _prepare_to_relink(self) -> None:
+        self._has_own_columns = False
+        if self._positions is self.base._positions:
+            self._positions, self._children = self._positions.copy(), self._children.copy()
+            self._labels = self._labels.copy()
+
+    def _append(self, thoughts: Sequence[Thought]) -> None:
+        if thoughts:
+            self._prepare_to_relink()
         positions = self._positions
         new_children: dict[str, list[str]] = {}
         for thought in thoughts:
@@ -154,8 +164,7 @@ class Draft(ThoughtGraph):
                 new_children.setdefault(parent, []).append(thought.id)
             positions[thought.id] = len(self._thoughts)
             self._thoughts.append(thought)
-            self._has_own_columns = False
-            self._mute_if_due(thought)
+            self._muted.append(self._has_parent_out(thought))
         for parent, children in new_children.items():
             self._children[parent] = (*self._children.get(parent, ()), *children)
         check_limit("The number of thoughts", len(positions), MAX_THOUGHTS)
@@ -163,16 +172,18 @@ class Draft(ThoughtGraph):
     def _mute_below(self, thoughts: Sequence[Thought]) -> None:
         below = list(islice(self.descendants(*thoughts), LARGE))
         if len(below) == LARGE:
-            self._muted = {each.id for each in self.columns.at(self.columns.is_muted)}
+            self._muted = bytearray(self.columns.is_muted.tobytes())
             return
         for descendant in below:
-            self._muted.discard(descendant.id)
-            self._mute_if_due(descendant)
+            self._muted[self._positions[descendant.id]] = self._has_parent_out(descendant)
 
-    def _mute_if_due(self, thought: Thought) -> None:
-        for parent in thought.parents:
-            if parent in self._muted or self._thoughts[self._positions[parent]].dismissed:
-                self._muted.add(thought.id)
+    def _has_parent_out(self, thought: Thought) -> bool:
+        for parent_id in thought.parents:
+            position = self._positions[parent_id]
+            parent = self._thoughts[position]
+            if self._muted[position] or parent.cut or parent.dead_end:
+                return True
+        return False
 
 
 def reversal_of(event: Event, before: ThoughtGraph) -> Reversal:

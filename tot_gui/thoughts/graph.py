@@ -23,7 +23,7 @@ class ThoughtGraph:
         self._thoughts: list[Thought] = []
         self._positions: dict[str, int] = {}
         self._children: dict[str, tuple[str, ...]] = {}
-        self._muted: set[str] = set()
+        self._muted = bytearray()  # by position
         self._labels: dict[str, str] = {}  # those asked for so far
         self._columns: Columns | None = None  # perhaps an earlier graph's
         self._has_own_columns = False
@@ -108,10 +108,10 @@ class ThoughtGraph:
 
     def is_muted(self, thought: Thought) -> bool:
         """Whether an ancestor is pruned or a dead end."""
-        return thought.id in self._muted
+        return self._muted[self._positions[thought.id]] == 1
 
     def is_live(self, thought: Thought) -> bool:
-        return thought.cut is None and not thought.dead_end and thought.id not in self._muted
+        return thought.cut is None and not thought.dead_end and not self.is_muted(thought)
 
     def is_expanded(self, thought: Thought) -> bool:
         return thought.id in self._children or (thought.samples > 0 and not thought.fault)

@@ -1,0 +1,44 @@
+"""Run by `opening` in a process of its own: starts a window, and ends once it is painted."""
+
+import os
+import sys
+
+from tests.benchmarks.memory import resident_megabytes
+
+
+def report():
+    print(resident_megabytes(peak=True), flush=True)
+    os._exit(0)
+
+
+def bare():
+    import pyqtgraph as pg
+
+    class Bare(pg.PlotWidget):
+        def paintEvent(self, event):
+            super().paintEvent(event)
+            report()
+
+    app = pg.mkQApp()
+    window = Bare()
+    window.resize(1600, 900)
+    window.show()
+    app.exec()
+
+
+def ours(arguments):
+    """The real program, up to the first frame that has the session's graph in it."""
+    from tot_gui.ui.app import main
+    from tot_gui.ui.canvas.surface import Surface
+
+    def paint_event(surface, event):
+        super(Surface, surface).paintEvent(event)
+        if surface.drawn:
+            report()
+
+    Surface.paintEvent = paint_event
+    main(arguments)
+
+
+if __name__ == "__main__":
+    bare() if sys.argv[1:] == ["bare"] else ours(sys.argv[1:])
