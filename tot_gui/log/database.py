@@ -15,6 +15,7 @@ from tot_gui.log import faults, schema
 from tot_gui.log.copies import OWN_ENDINGS, OWNER_ONLY, beside, copy_database
 
 _BUSY_SECONDS = 60
+_RETRY_SECONDS = 0.002
 _SMALLEST_DATABASE = 512  # SQLite takes some shorter files for empty ones, and writes over them
 _CHECKED_WHOLE_UP_TO = 8_000_000  # bytes; damage to a larger log is found when it is reached
 
@@ -116,21 +117,9 @@ class LogFile:
         for ending in OWN_ENDINGS:
             with suppress(OSError):  # not there, or not ours to change
                 Path(f"{self._real_path}{ending}").chmod(self.path.stat().st_mode & OWNER_ONLY)
-        self._use_wal()
+        _insist(self.connection().conn, "pragma journal_mode = wal")
         if version < schema.VERSION:
             self._migrate()
-
-    def _use_wal(self) -> None:
-        # When two programs make one log at once, SQLite fails here instead of waiting.
-        deadline = time.monotonic() + _BUSY_SECONDS
-        while True:
-            try:
-                self.connection().execute("pragma journal_mode = wal").fetchone()
-                return
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorname != "SQLITE_BUSY" or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.01)
 
     def _migrate(self) -> None:
         with self.writing() as db:
@@ -148,7 +137,7 @@ class LogFile:
                 with db.atomic():
                     yield db
                 return
-            db.conn.execute(f"begin {mode}")
+            _insist(db.conn, f"begin {mode}")
             try:
                 version_of(db.conn, self.path)  # a newer program may have migrated it since
                 yield db
@@ -156,6 +145,28 @@ class LogFile:
             except BaseException:
                 db.conn.rollback()
                 raise
+
+
+def _insist(connection: sqlite3.Connection, statement: str) -> None:
+    """Try often until the file is free.
+
+    SQLite itself soon tries only ten times a second, and so misses the gaps that a batch leaves.
+    When two programs make one log at once, it does not wait at all.
+    """
+    deadline = time.monotonic() + _BUSY_SECONDS
+    connection.execute("pragma busy_timeout = 0")
+    try:
+        while True:
+            try:
+                connection.execute(statement).fetchone()
+                return
+            except sqlite3.OperationalError as error:
+                is_busy = error.sqlite_errorname.startswith("SQLITE_BUSY")
+                if not is_busy or time.monotonic() > deadline:
+                    raise
+            time.sleep(_RETRY_SECONDS)
+    finally:
+        connection.execute(f"pragma busy_timeout = {_BUSY_SECONDS * 1000}")
 
 
 def version_of(connection: sqlite3.Connection, path: Path) -> int:

@@ -1,5 +1,6 @@
 """Deleting for good: afterwards the text is in neither the file nor its write-ahead log."""
 
+import shutil
 from collections.abc import Collection
 
 import msgspec
@@ -7,6 +8,7 @@ import msgspec
 from tot_gui.errors import LogError
 from tot_gui.log import locks, text_index
 from tot_gui.log.database import LogFile
+from tot_gui.paths import data_folder
 
 _CHOSEN = "(select value from json_each(?))"
 
@@ -19,6 +21,11 @@ def delete(file: LogFile, session_ids: Collection[int]) -> None:
         batches = db.execute(
             f"select distinct batch_id from batch_sessions where session_id in {_CHOSEN}", chosen
         ).fetchall()
+        desks = db.execute(
+            "select distinct digest from session_inputs join sessions on id = session_id"
+            f" where task = 'ticket' and id in {_CHOSEN}",
+            chosen,
+        ).fetchall()
         db.execute(f"delete from sessions where id in {_CHOSEN}", chosen)
         db.execute("delete from inputs where digest not in (select digest from session_inputs)")
         db.conn.executemany(
@@ -27,6 +34,9 @@ def delete(file: LogFile, session_ids: Collection[int]) -> None:
             batches,
         )
         text_index.forget(db.conn, session_ids)
+        gone = set(desks).difference(db.execute("select digest from inputs"))
+    if gone:  # the local scorer's cache holds the words and vectors of labelled tickets
+        shutil.rmtree(data_folder() / "cache", ignore_errors=True)
     try:
         _wipe_free_space(file)
     except LogError as error:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
     QHeaderView,
@@ -44,7 +44,7 @@ class Browser(QStackedWidget):
         self._selection_note = label("", "dim")
         self._is_refiltered = False
         tools = [
-            self._tool("Open", "arrow-right-circle-outline", self._open, "Return", "Enter"),
+            self._tool("Open", "arrow-right-circle-outline", self._open, "Enter"),
             self._tool("Compare…", "compare-horizontal", self._compare, "C"),
             self._tool("Fork…", "source-fork", partial(self._ask, ForkDialog)),
             self._tool("Outcome…", "school-outline", partial(self._ask, OutcomeDialog), "O"),
@@ -169,6 +169,13 @@ class _Table(QTableView):
         super().__init__()
         self._rows = rows
         self.setModel(rows)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            # `activated` would do, but some desktops send it for a single click too.
+            self.doubleClicked.emit(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
 
     def selectAll(self) -> None:
         """All that match, and not only the pages fetched so far."""

@@ -1,0 +1,149 @@
+from PySide6.QtCore import QDate, Qt
+from PySide6.QtTest import QTest
+
+from tests.log.helpers import all_bytes, found, query, typed
+from tot_gui.log.queries import Filter
+from tot_gui.ui.review import show_comparison, show_sessions
+
+
+def listed(page):
+    return [each.id for each in page.browser.rows.rows]
+
+
+def select(ui, page, *session_ids):
+    table, modifier = page.browser.table, Qt.KeyboardModifier.NoModifier
+    for session_id in session_ids:
+        cell = table.visualRect(page.browser.rows.index(listed(page).index(session_id), 0))
+        QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, modifier, cell.center())
+        modifier = Qt.KeyboardModifier.ControlModifier
+    ui.settle()
+
+
+def choose(ui, name, title):
+    box = ui.find(name)
+    assert box.findText(title) >= 0
+    box.setCurrentText(title)
+    ui.settle()
+
+
+def shows(ui, condition):
+    ui.qtbot.waitUntil(condition, timeout=30_000)
+    ui.settle()
+
+
+def test_a_search_previews_the_session_and_enter_opens_it_at_the_thought(ui, page):
+    assert listed(page) == [4, 3, 2, 1]
+    QTest.keyClicks(ui.find("Search the log"), "mysql")
+    ui.settle()
+    assert listed(page) == [4]
+    assert "1 of 4 sessions" in ui.text(page)
+    assert "Which <b>数据库</b>?" in ui.text(page.browser.preview)
+    tree = page.browser.preview.tree
+    assert [tree.graph[each].text for each in tree.marks.found] == ["MySQL"]
+    ui.press("Return", "Return")
+    assert (ui.window.page_id, ui.record.id) == ("search", 4)
+    assert [each.text for each in ui.workspace.selected] == ["MySQL"]
+
+
+def test_filters_combine_and_clear(ui, page, log):
+    query(log.path, "update sessions set created_at = 1e9 where id = 2")  # in September 2001
+    for name, title, expected in [
+        ("Task", "demo", [3, 2, 1]),
+        ("Model", "simulator", [3, 2, 1]),
+        ("Status", "Finished", [3, 2]),
+        ("Outcome", "No outcome yet", [3, 2]),
+        ("Date", "Last 7 days", [3]),
+        ("Date", "Between…", [3]),
+    ]:
+        choose(ui, name, title)
+        assert listed(page) == expected
+    ui.find("First day").setDate(QDate(2001, 1, 1))
+    choose(ui, "Diagnosis", "Right answer pruned")
+    assert listed(page) == [2]
+    choose(ui, "Tag", "db")
+    assert "No session matches" in ui.text(page)
+    ui.click("Show all sessions")
+    assert listed(page) == [4, 3, 2, 1]
+
+
+def test_another_page_can_narrow_the_list(ui, page):
+    choose(ui, "Tag", "db")
+    ui.press("Ctrl+1")
+    show_sessions(ui.window, "Wrong answers", Filter(ids=(1, 2)))
+    ui.settle()
+    assert (ui.window.page_id, listed(page)) == ("log", [2, 1])
+    ui.click("Only: Wrong answers")
+    assert listed(page) == [4, 3, 2, 1]
+
+
+def test_renaming_and_tagging_reach_the_open_session_and_the_others(ui, page, log):
+    ui.press("Ctrl+1", "Space", "Ctrl+L")  # the window now holds session 1
+    select(ui, page, 1)
+    ui.press("F2")
+    ui.find("Name", ui.dialog()).setText("Meter reading")
+    ui.click("Save")
+    assert ui.record.title == "Meter reading"
+    select(ui, page, 1, 4)
+    ui.click("Rename and tag…")
+    ui.find("Tags on all").setText("q3, urgent, q3,")
+    ui.click("Save")
+    assert ui.record.annotations.tags == ("q3", "urgent")
+    assert log.load(4).annotations.tags == ("db", "q3", "urgent")
+    shows(ui, lambda: ui.find("Tag").findText("urgent") > 0)
+
+
+def test_select_all_means_every_page_and_deleting_moves_the_window_on(ui, page, log, home):
+    with log.transaction():
+        for number in range(120):
+            typed(log, f"Zanzibar {number}")
+    ui.workspace.open(50)
+    ui.find("Search the log").setText("zanzibar")
+    ui.settle()
+    assert len(listed(page)) == 100
+    ui.press("Return", "Ctrl+A", "Delete")
+    assert "Delete 120 sessions for good?" in ui.text(ui.dialog())
+    ui.click("Delete", ui.dialog())
+    assert (found(log, ""), ui.record.id) == ([4, 3, 2, 1], 4)
+    assert b"anzibar" not in all_bytes(home)
+    shows(ui, lambda: "No session matches" in ui.text(page))
+
+
+def test_an_outcome_is_recorded_later_and_reaches_the_dashboard(ui, page, log):
+    select(ui, page, 3)
+    ui.click("Outcome…")
+    ui.click("Worked", ui.dialog())
+    ui.find("Lesson").setPlainText("Keep two")
+    ui.find("Was a tree needed?").setText("Yes")
+    QTest.keyClick(ui.find("Was a tree needed?"), Qt.Key.Key_Return)
+    shows(ui, lambda: "Keep two" in ui.text(page.browser.preview))
+    notes = log.load(3).annotations
+    assert (notes.outcome, notes.reflections) == ("worked", {"Was a tree needed?": "Yes"})
+
+    ui.find("Views of the log").setCurrentIndex(1)
+    ui.settle()
+    tiles = page.dashboard.tiles
+    assert tiles["worked"].figure.text() == "100%"
+    assert list(tiles["depth"].trend.bars.opts["height"][1:]) == [3, 3, 1]
+    choose(ui, "Diagnosis", "Right answer pruned")
+    assert [tiles[name].figure.text() for name in ("calls", "worked")] == ["8", "–"]
+    ui.click("Clear")
+    assert not page.dashboard.grab().isNull()
+    ui.click("Solved 1")
+    assert page.browser.isVisible()
+    assert listed(page) == [3]
+
+
+def test_two_sessions_are_compared_side_by_side(ui, page, log):
+    select(ui, page, 3, 2)
+    ui.click("Compare…")
+    assert "session 3 kept B “sayac”, and session 2 cut it" in ui.text(page.comparison)
+    left, right = (side.tree for side in page.comparison.sides)
+    assert [tree.graph[tree.marks.selected[0]].text for tree in (left, right)] == ["sayac"] * 2
+    assert "sayac endeks" in {right.graph[each].text for each in right.marks.tints}
+    left.select([left.graph.find("abonelik").id])
+    assert right.graph[right.marks.selected[0]].text == "abonelik"
+    log.delete([2])
+    shows(ui, lambda: "Compare two sessions" in ui.text(page))
+    show_comparison(ui.window, 1, 3)
+    ui.settle()
+    assert "only session 3 has A" in ui.text(page.comparison)

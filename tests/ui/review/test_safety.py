@@ -1,0 +1,98 @@
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from tests.log.helpers import found, query, run_tot, solved
+from tot_gui.log.store import Log
+from tot_gui.ui.review.rescue import open_log
+
+
+def test_a_second_window_is_told_and_can_watch_or_fork(ui, open_window, log):
+    ui.press("Space")
+    refused = run_tot("step", 1)
+    assert refused.returncode == 1
+    assert "Another window or program is writing to session 1" in refused.stderr
+    with Log(log.path) as same_file:
+        second = open_window(same_file)
+        second.workspace.open(1)
+        second.settle()
+        second.press("Space")
+        assert "Another window or program is writing to session 1" in second.banner
+        second.click("Watch it")
+        ui.press("Space")
+        ui.qtbot.waitUntil(lambda: second.graph == ui.graph, timeout=30_000)
+        second.press("Space")
+        second.click("Fork it…")
+        second.click("Fork", second.dialog())
+        second.press("Space")
+        assert (second.record.id, second.record.status) == (2, "finished")
+        second.window.close()
+    assert log.is_current(ui.record)
+
+
+def test_the_window_follows_another_programs_steps_and_deletion(ui, log):
+    assert run_tot("step", 1).returncode == 0
+    ui.qtbot.waitUntil(lambda: len(ui.graph) == 3, timeout=30_000)
+    solved(log)
+    log.delete([1])
+    ui.qtbot.waitUntil(lambda: ui.record.id == 2, timeout=30_000)
+    assert "Session 1 was deleted by another window" in ui.banner
+
+
+def test_backup_and_restore(ui, log, tmp_path):
+    ui.press("Space")
+    ui.trigger("log.back_up")
+    ui.choose_file(tmp_path / "backup.db")
+    assert "backed up" in ui.banner
+    ui.press("Space")
+    solved(log)
+    ui.trigger("log.restore")
+    ui.choose_file(tmp_path / "backup.db")
+    ui.click("Restore", ui.dialog())
+    assert (found(log, ""), ui.record.history.head) == ([1], 2)
+    [kept] = log.path.parent.glob("log.before-restore-*.db")
+    assert str(kept) in ui.banner
+    ui.press("F5")
+    assert ui.record.status == "finished"
+
+
+@pytest.fixture
+def answer(qtbot):
+    """Presses a button in the next message box, and keeps what the box said and offered."""
+    seen = []
+
+    def press(title):
+        box = QApplication.activeModalWidget()
+        buttons = {each.text(): each for each in box.buttons()}
+        seen.extend([box.text(), set(buttons)])
+        buttons.get(title, buttons["Quit"]).click()
+
+    return lambda title: QTimer.singleShot(0, lambda: press(title)) or seen
+
+
+@pytest.mark.parametrize(("way", "left"), [("Restore a backup…", [1]), ("Start a new log", [])])
+def test_a_damaged_log_is_kept_when_the_user_goes_on(tmp_path, monkeypatch, answer, way, left):
+    path, backup = tmp_path / "log.db", tmp_path / "backup.db"
+    with Log(path) as log:
+        solved(log)
+        log.file.back_up(backup)
+    damaged = path.read_bytes()[:20_000]
+    path.write_bytes(damaged)
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(backup), ""))
+    seen = answer(way)
+    with open_log(path) as log:
+        assert found(log, "") == left
+    assert "is damaged" in seen[0]
+    assert [each.read_bytes() for each in tmp_path.glob("log.damaged-*.db")] == [damaged]
+
+
+def test_a_newer_log_is_never_offered_for_replacement(tmp_path, answer):
+    path = tmp_path / "log.db"
+    Log(path).close()
+    query(path, "pragma user_version = 99")
+    before, seen = path.read_bytes(), answer("Quit")
+    with pytest.raises(SystemExit, match="1"):
+        open_log(path)
+    assert "newer tot-gui" in seen[0]
+    assert seen[1] == {"Try again", "Use another log…", "Quit"}
+    assert path.read_bytes() == before
