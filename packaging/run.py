@@ -5,6 +5,7 @@ usage: python3 packaging/run.py [FILE]        open the window
        python3 packaging/run.py test [ARG...] the tests; any arguments go to pytest
        python3 packaging/run.py check         lint, formatting, types and import contracts
        python3 packaging/run.py build         the wheel and the application, in dist/
+       python3 packaging/run.py try           use both of those from outside the checkout
        python3 packaging/run.py pin           rewrite packaging/pinned.txt (needs uv)
 """
 
@@ -27,6 +28,7 @@ PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 OLDEST_PYTHON = (3, 11)
 
+SCRIPTS = {"build": "build_all.py", "try": "try_out.py"}
 CHECKS = (
     ("ruff", "check", "."),
     ("ruff", "format", "--check", "."),
@@ -51,9 +53,9 @@ def main(arguments: list[str]) -> int:
         prepare("dev", system_packages.DRAWING)
         os.chdir(ROOT)
         return hand_over("-m", "pytest", *(rest or ["-n", "2"]))
-    if command == "build":
+    if command in SCRIPTS:
         prepare("bundle", system_packages.WINDOW)
-        return hand_over(str(ROOT / "packaging" / "build_all.py"), *rest)
+        return hand_over(str(ROOT / "packaging" / SCRIPTS[command]), *rest)
     if command == "tot":
         prepare("", system_packages.DRAWING if "export" in rest else ())
         return hand_over("-m", "tot_gui.cli", *rest)

@@ -35,8 +35,7 @@ def columns_of(results: Results) -> list[Column]:
             Column("Run 2", "Right", lambda row: _right(row, 1), f"Seed {design.seeds[1]}", 1),
             Column("Run 2", "Change", _change, tip, 1),
         ]
-    group = f"All {len(first.runs)} runs" if len(first.runs) > 2 else "Both runs"
-    group = group if len(first.runs) > 1 else "Run 1"
+        group = f"All {len(first.runs)} runs" if len(first.runs) > 2 else "Both runs"
     columns += [
         Column(group, "Accuracy", lambda row: f"{row.accuracy.value:.1%}"),
         Column(group, "95% interval", lambda row: _interval(row.accuracy, ".0f")),

@@ -8,20 +8,20 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from tot_gui.errors import InputError
 from tot_gui.experiments.tickets.sources import Sources, desk_of, export_of, read_examples
 from tot_gui.files.tables import Table, read_table
+from tot_gui.files.task_inputs import read_inputs
 from tot_gui.files.tickets import has_columns
 from tot_gui.paths import resource
-from tot_gui.registry import TASKS
-from tot_gui.session.opening import first_record
+from tot_gui.providers.choices import require_choice
 from tot_gui.tasks.demo import desk as demo_desk
 from tot_gui.tasks.demo.task import demo_problem
-from tot_gui.tasks.puzzles.starting import task_problem
+from tot_gui.tasks.puzzles.starting import task_named, task_problem, tasks_with_input
 from tot_gui.tasks.ticket.starting import Method, ticket_problems, ticket_settings, within_reach
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.settings import LOCAL, ModelChoice
+from tot_gui.thoughts.task import Task
 
 Item = TypeVar("Item")
 
@@ -45,32 +45,20 @@ def demo_set(
 
 def checkable_tasks() -> dict[str, str]:
     """Titles by name."""
-    found = {}
-    for name in TASKS.names():
-        task = TASKS[name]()
-        if task.input_hint and task.example:
-            graph = first_record(task_problem(name, task.example)).graph
-            if task.judge(graph, None):
-                found[name] = task.title
-    return found
+    return {
+        name: task.title
+        for name, task in tasks_with_input().items()
+        if type(task).judge is not Task.judge
+    }
 
 
 def task_set(
     name: str, path: Path | None, model: ModelChoice | None = None, limit: int | None = None
 ) -> ProblemSet:
     """Without a table of inputs, on those that come with the task."""
-    task = TASKS[name]()
-    if not task.input_hint:
-        raise InputError(
-            f"“{name}” is not a checkable task.", f"Choose one of: {', '.join(checkable_tasks())}."
-        )
+    task = task_named(name)
     shipped = resource("examples", "bench", f"{name}.csv")
-    if path or shipped.exists():
-        table = read_table(path or shipped)
-        places = [table.index(each) for each in task.columns or table.columns[:1]]
-        texts = ["\n".join(row[at] for at in places) for row in table.rows]
-    else:
-        texts = [task.example]
+    texts = read_inputs(task, [path or shipped]) if path or shipped.exists() else [task.example]
     problems = [task_problem(name, text) for text in _sample(texts, limit)]
     title = f"{task.title}, {path.name}" if path else task.title
     return ProblemSet(title, "problem", _on_model(problems, model))
@@ -109,7 +97,8 @@ def _columns(typed: str, table: Table) -> tuple[str, ...]:
 
 
 def _on_model(problems: Sequence[Problem], model: ModelChoice | None) -> list[Problem]:
-    changes = {"proposer": model, "scorer": None} if model else {}
+    """With no model named, the task's stand-in or else the user's default."""
+    changes = {"proposer": require_choice(model or problems[0].settings.proposer), "scorer": None}
     return [replace(each, settings=each.settings.changed(**changes)) for each in problems]
 
 

@@ -1,0 +1,59 @@
+# PyInstaller's recipe for the one-folder application. build_all.py runs it.
+import re
+import sys
+from pathlib import Path
+
+ROOT = Path(SPECPATH).parent
+sys.path[:0] = [SPECPATH, str(ROOT)]
+
+from icons import write_icon
+from notices import write_notices
+
+from tot_gui import __version__
+
+# Commands, tasks, strategies and providers are imported by name, which no analysis can follow.
+own_modules = [
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+    for path in (ROOT / "tot_gui").rglob("*.py")
+    if path.stem != "__main__"
+]
+UNUSED_QT = ("Qml", "Quick", "QuickWidgets", "Sql", "Designer", "Help", "Network", "DBus")
+DEVELOPMENT = ("pytest", "_pytest", "hypothesis", "mypy", "setuptools", "pip", "PyInstaller")
+# GTK and the embedded displays would bring a hundred system libraries with them.
+UNUSED_PLUGINS = re.compile(r"qgtk3|eglfs|qlinuxfb|qvnc|qvkkhr|qminimal|qpdf|virtualkeyboard|evdev")
+
+analysis = Analysis(
+    [str(ROOT / "packaging" / "launch.py")],
+    pathex=[str(ROOT)],
+    datas=[(str(ROOT / "resources"), "tot_gui/_resources")],
+    hiddenimports=own_modules,
+    excludes=[
+        "readline",  # GPL
+        "tkinter",
+        "pyqtgraph.examples",
+        "pyqtgraph.opengl",
+        *DEVELOPMENT,
+        *(f"PySide6.Qt{name}" for name in UNUSED_QT),
+    ],
+)
+binaries = [entry for entry in analysis.binaries if not UNUSED_PLUGINS.search(entry[0])]
+datas = [entry for entry in analysis.datas if not UNUSED_PLUGINS.search(entry[0])]
+archive = PYZ(analysis.pure)
+icon = write_icon(Path(workpath))
+programs = [
+    EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+    for name, console in (("tot-gui", False), ("tot", True))
+]
+folder = COLLECT(*programs, binaries, datas, name="tot-gui")
+notices = Path(DISTPATH, "tot-gui", "THIRD-PARTY-NOTICES.txt")
+write_notices(notices, [source for _, source, _ in (*analysis.pure, *binaries, *datas)])
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        [(notices.name, str(notices), "DATA")],
+        name="tot-gui.app",
+        icon=icon,
+        version=__version__,
+        # Else the presence of `tot`, a console program, keeps the window out of the Dock.
+        info_plist={"LSBackgroundOnly": False, "CFBundleExecutable": "tot-gui"},
+    )

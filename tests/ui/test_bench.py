@@ -1,0 +1,158 @@
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+
+from tests.loopback import Loopback
+from tot_gui.experiments.bench import storage
+from tot_gui.experiments.bench.arrangements import published_arrangements
+from tot_gui.experiments.bench.proposals import DEMO_SEED, propose
+from tot_gui.experiments.bench.running import carry_on
+from tot_gui.experiments.bench.sets import demo_set
+from tot_gui.thoughts.settings import LOCAL, ModelChoice
+from tot_gui.ui.bench import new_dialog
+from tot_gui.ui.models.picker import ModelPicker
+
+
+@pytest.fixture
+def page(ui):
+    ui.press("Ctrl+3")
+    return ui.window.page("bench")
+
+
+@pytest.fixture
+def shown(ui, log):
+    """The page, on a small experiment that was in the log already."""
+    proposal = propose(demo_set(limit=5), published_arrangements()[:3], [DEMO_SEED, 1])
+    carry_on(log, storage.begin(log, proposal))
+    ui.press("Ctrl+3")
+    return ui.window.page("bench")
+
+
+def cells(page, row):
+    table = page.view.table
+    return [table.item(row, at).text() for at in range(table.columnCount())]
+
+
+def choose_problems(ui, kind):
+    ui.trigger("bench.new")
+    box = ui.find("Problems", ui.dialog())
+    box.setCurrentIndex(box.findData(kind))
+    return ui.dialog()
+
+
+def choose_model(dialog, choice):
+    next(each for each in dialog.findChildren(ModelPicker) if each.isVisible()).set_choice(choice)
+
+
+def test_the_demo_can_be_stopped_and_continued_to_the_published_table(ui, page):
+    QTest.mouseClick(ui.find("Run the demo"), Qt.MouseButton.LeftButton)
+    ui.qtbot.waitUntil(lambda: page.shelf.progress.done > 8, timeout=60_000)
+    ui.press("Esc")
+    assert "unfinished" in ui.text(page)
+    assert not ui.window.banner.isVisible()
+    ui.click("Continue")
+    assert cells(page, 4)[:7] == [
+        "branches 3, depth 3",
+        "30/48",
+        "795",
+        "43,182",
+        "21",
+        "28/48",
+        "−2",
+    ]
+    assert cells(page, 4)[-1] == "not shown"
+    assert "Simulated" in ui.text(page).splitlines()
+    on_calls, on_tokens, gain = (each.pos() for each in page.view.plots.markers if each.number == 1)
+    assert (on_calls.x(), on_calls.y(), gain.x()) == (1, 50, 0)
+    assert on_tokens.x() == pytest.approx(242, abs=1)
+
+
+def test_a_cell_opens_the_sessions_that_it_counts(ui, shown):
+    shown.view.table.setCurrentCell(2, 5)
+    ui.press("Return")
+    assert ui.window.page_id == "log"
+    assert "5 of 31 sessions" in ui.text()
+    ui.press("Ctrl+3")
+    shown.view.table.setCurrentCell(2, 0)
+    misses = 10 - shown.shelf.results.rows[2].overall.correct
+    ui.click(f"Open {misses} misses")
+    assert f"{misses} of 31 sessions" in ui.text()
+
+
+def test_a_marker_chooses_its_row_which_can_become_the_baseline(ui, shown):
+    plots = shown.view.plots
+    spot = plots.mapFromScene(plots.markers[-1].scenePos())
+    QTest.mouseClick(plots.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+    ui.click("Use as baseline")
+    assert cells(shown, 2)[-1] == "baseline"
+    assert shown.view.table.columns[-1].group == "Against branches 1, depth 3"
+
+
+def test_table_and_plots_export(ui, shown, tmp_path):
+    ui.click("Export table…")
+    ui.choose_file(tmp_path / "table.csv")
+    assert "self-consistency 5" in (tmp_path / "table.csv").read_text("utf-8")
+    for name in ("plots.svg", "plots.png", "plots.pdf"):
+        ui.press("Ctrl+E")
+        ui.choose_file(tmp_path / name)
+    drawing = ElementTree.parse(tmp_path / "plots.svg")
+    words = " ".join(drawing.getroot().itertext())
+    assert "Tokens per ticket" in words
+    assert "simulated model" in words
+    assert drawing.find(".//{*}image") is None
+    assert QImage(str(tmp_path / "plots.png")).width() > 3000
+    assert (tmp_path / "plots.pdf").read_bytes().startswith(b"%PDF")
+    ui.press("Ctrl+E")
+    ui.choose_file(tmp_path / "absent" / "plots.png")
+    assert "cannot be written" in ui.banner
+
+
+def test_deleting_takes_the_sessions_too(ui, shown, log):
+    ui.click("Delete this experiment")
+    ui.click("Delete", ui.dialog())
+    assert len(log.sessions()) == 1
+    assert ui.find("Run the demo")
+
+
+def test_a_grid_on_a_task(ui, page):
+    dialog = choose_problems(ui, "game24")
+    ui.find("At most", dialog).setValue(2)
+    ui.find("Branches", dialog).setText("2, two")
+    ui.click("Run", dialog)
+    assert "“two” is not a whole number" in dialog.error.text()
+    ui.find("Branches", dialog).setText("2, 6")
+    ui.click("Run", dialog)
+    assert [cells(page, at)[0] for at in (2, 3)] == ["branches 2", "branches 6"]
+    assert "2 problems · 2 runs" in ui.text(page)
+
+
+def test_labelled_tickets_with_guessed_columns(ui, page, tmp_path):
+    path = tmp_path / "desk.csv"
+    topics = {"Billing": "please refund my money", "Access": "please reset my password"}
+    lines = [f"{text} {n},{code}" for code, text in topics.items() for n in range(6)]
+    path.write_text("\n".join(["Description,Category", *lines]))
+    dialog = choose_problems(ui, "ticket")
+    choose_model(dialog, ModelChoice(LOCAL, "keywords"))
+    ui.click("Choose a table…", dialog)
+    ui.choose_file(path)
+    ui.click("Run", dialog)
+    assert cells(page, 0)[:3] == ["single call", "12/12", "0"]
+    assert "Simulated" not in ui.text(page).splitlines()
+
+
+def test_nothing_goes_to_a_remote_model_before_the_user_agrees(ui, page, monkeypatch):
+    monkeypatch.setattr(new_dialog, "is_remote", lambda choice: True)
+    with Loopback(lambda prompt: "Answer: 1 + 1 = 24") as server:
+        dialog = choose_problems(ui, "game24")
+        choose_model(dialog, server.choice())
+        ui.find("At most", dialog).setValue(1)
+        ui.find("Beam", dialog).setChecked(False)
+        ui.find("Self-consistency", dialog).clear()
+        ui.click("Run", dialog)
+        assert "goes to small at 127.0.0.1" in ui.text(dialog)
+        assert not server.received
+        ui.click("Send and run", dialog)
+        assert len(server.received) == page.shelf.results.rows[0].overall.calls >= 2
