@@ -28,15 +28,16 @@ _UNTOUCHED = ("circle-outline", "line")
 class TicketRow:
     name: str  # its key or row number
     text: str
-    build: Callable[[], Problem]  # called off the UI thread
+    obtain: Callable[[Control], Problem | int]  # off the UI thread: its problem, or its session
     gloss: str = ""
 
 
-def show_tickets(window: Window, source: str, rows: Sequence[TicketRow]) -> None:
-    """List a file's tickets beside the canvas. A click steps one, or reopens its session."""
+def show_tickets(window: Window, source: str, rows: Sequence[TicketRow], first: int) -> None:
+    """List a file's tickets beside the canvas, and open one of them."""
     panel = window.search_page.docks["tickets"].widget()
     assert isinstance(panel, TicketsPanel)
     panel.add_source(source, rows)
+    panel.open_ticket(first)
     window.search_page.show_panel("tickets")
 
 
@@ -61,13 +62,11 @@ class TicketsPanel(QWidget):
         )
         self._source.currentIndexChanged.connect(self._relist)
         self._filter.textChanged.connect(self._relist)
-        self._list.chosen.connect(self._open)
+        self._list.chosen.connect(self.open_ticket)
         window.workspace.changed.connect(self._follow_session)
 
         demo = (
-            TicketRow(
-                str(each.number), each.text, partial(demo_problem, each.number), each.cue_words
-            )
+            TicketRow(str(each.number), each.text, partial(_demo, each.number), each.cue_words)
             for each in desk.tickets()
         )
         self.add_source(_DEMO_DESK, list(demo))
@@ -102,16 +101,19 @@ class TicketsPanel(QWidget):
     def _key(self, ticket: TicketRow) -> tuple[str, str]:
         return self._source.currentText(), ticket.name
 
-    def _open(self, at: int) -> None:
+    def open_ticket(self, at: int) -> None:
         workspace, ticket = self._window.workspace, self._listed[at]
         key = self._key(ticket)
         known = self._sessions.get(key)
 
-        def obtain(_: Control) -> Session:
+        def obtain(control: Control) -> Session:
             with suppress(InputError):  # deleted since
                 if known:
                     return Session.open(workspace.log, known[0])
-            return Session.create(workspace.log, ticket.build())
+            found = ticket.obtain(control)
+            if isinstance(found, int):
+                return Session.open(workspace.log, found)
+            return Session.create(workspace.log, found)
 
         def remember() -> None:
             if workspace.record:
@@ -139,6 +141,10 @@ class TicketsPanel(QWidget):
         is_listed = key is not None and key[0] == self._source.currentText()
         places = (at for at, each in enumerate(self._listed) if key and each.name == key[1])
         self._list.highlight(next(places, None) if is_listed else None)
+
+
+def _demo(number: int, _: Control) -> Problem:
+    return demo_problem(number)
 
 
 def _demo_key(task: str, title: str) -> tuple[str, str] | None:
