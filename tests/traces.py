@@ -40,15 +40,17 @@ def breadth_first():
     """Puzzle 1 2 4 7, where the only solvable step ties with the one that is kept."""
     kept, lost = "7 * 4 = 28 (left: 1 2 28)\n", "7 - 2 = 5 (left: 1 4 5)\n"
     below = [kept + "1 + 2 = 3 (left: 3 28)\n", kept + "\n"]
+    last = [below[0] + "28 - 3 = 25 (left: 25)\n"]
     steps = [
         {"ys": [""], "new_ys": [kept, lost, kept], "values": [3, 3, 0], "select_new_ys": [kept]},
         {"ys": [kept], "new_ys": below, "values": [1, 0], "select_new_ys": below[:1]},
+        {"ys": below[:1], "new_ys": last, "values": [0.001], "select_new_ys": last},
     ]
     return [
         {
             "idx": 7,
             "steps": [{"step": n, "x": "1 2 4 7", **step} for n, step in enumerate(steps)],
-            "ys": below[:1],
+            "ys": last,
             "infos": [{"r": 0}],
             "usage_so_far": {"prompt_tokens": 90, "completion_tokens": 10, "cost": 0.5},
         }

@@ -6,7 +6,10 @@ from hypothesis import strategies as st
 
 from tests.traces import imported, listing
 from tot_gui.session.session import Session
+from tot_gui.thoughts.draft import Draft
+from tot_gui.thoughts.history import History
 from tot_gui.thoughts.problem import Problem
+from tot_gui.thoughts.record import SessionRecord
 from tot_gui.thoughts.rubric import Criterion, Rubric, Scale, Veto
 from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.thought import Thought
@@ -101,3 +104,21 @@ def test_a_named_answer_is_traced_to_the_ancestor_that_was_cut(log):
     session.annotate(expected="24")
     found = session.record.diagnosis
     assert (found.kind, found.thought) == ("pruned", "a")
+
+
+@pytest.mark.parametrize(
+    ("spare", "kind", "place"), [("[2]", "never_proposed", "B1"), ("[1, 2]", "pruned", "B2")]
+)
+def test_a_search_in_parts_is_diagnosed_in_the_part_that_slipped(log, spare, kind, place):
+    results = [("a", "[3, 4]", None), ("b", "[1]", None), ("b", spare, "beam")]
+    draft = Draft()
+    draft.settings = Settings(task="sort", depth=1)
+    draft.add(Thought("[4, 3, 2, 1]", samples=1))
+    for id_, text in (("a", "[4, 3]"), ("b", "[2, 1]")):
+        draft.add(Thought(text, id_, ("root",), operation="split"))
+    for part, text, cut in results:
+        draft.add(Thought(text, parents=(part,), cut=cut))
+    found = Session.from_record(
+        log, SessionRecord(History([draft.event("start", "Start", None)]))
+    ).record.diagnosis
+    assert (found.kind, draft.label(draft[found.thought])) == (kind, place)

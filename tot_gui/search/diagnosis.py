@@ -46,14 +46,16 @@ def diagnose(graph: ThoughtGraph, judge: Judge, winner: Thought | None) -> Diagn
     if kept := [each for each in right if graph.is_live(each)]:
         return _lost_final_pick(graph, kept, winner)
 
+    is_in_parts = any(each.operation == "split" for each in graph)
+    if is_in_parts and not right and (slip := _first_slip(graph, on_track)):
+        return _diagnose_slip(graph, judge, slip)
+
     reached = max((each.level for each in on_track if graph.is_live(each)), default=0)
     out = [each for each in on_track if each.dismissed and not graph.is_muted(each)]
     # A right answer that is itself out names its cause, which a merge can put at any level.
     causes = [link for each in right[:1] for link in graph.path(each) if link.dismissed][:1]
     if lost := graph.best(each for each in out if each.level > reached) or graph.best(causes):
-        role = "is the right answer" if judge.is_right(lost) else "leads to the right answer"
-        sentence = f"Pruned at level {lost.level}: {name_of(graph, lost)} {role}, but was cut."
-        return Diagnosis("pruned", sentence, lost.id, lost.level, remedies.for_cut(graph, lost))
+        return _pruned(graph, judge, lost)
 
     last = graph.best(each for each in on_track if each.level == reached and graph.is_live(each))
     return _never_proposed(graph, last or graph.root)
@@ -63,6 +65,32 @@ def tally(records: Iterable[SessionRecord]) -> str:
     """Such as "35 solved, 7 pruned", or nothing when no right answer is known."""
     counts = Counter(record.diagnosis.kind for record in records if record.diagnosis)
     return ", ".join(f"{counts[kind]:,} {word}" for kind, word in _TALLIED.items() if counts[kind])
+
+
+def _pruned(graph: ThoughtGraph, judge: Judge, lost: Thought) -> Diagnosis:
+    role = "is the right answer" if judge.is_right(lost) else "leads to the right answer"
+    sentence = f"Pruned at level {lost.level}: {name_of(graph, lost)} {role}, but was cut."
+    return Diagnosis("pruned", sentence, lost.id, lost.level, remedies.for_cut(graph, lost))
+
+
+def _first_slip(graph: ThoughtGraph, on_track: list[Thought]) -> Thought | None:
+    """Where a problem is solved in parts, one sound part says nothing of the others."""
+    sound = {graph.root.id, *(each.id for each in on_track)}
+    for thought in on_track:  # a slip that a refinement has put right does not count
+        sound.update(link.id for link in graph.path(thought) if graph.is_live(thought))
+    return next((each for each in graph if graph.is_live(each) and each.id not in sound), None)
+
+
+def _diagnose_slip(graph: ThoughtGraph, judge: Judge, slip: Thought) -> Diagnosis:
+    siblings = (each for each in graph.children(graph[slip.parents[0]]) if each.dismissed)
+    sound = (each for each in siblings if each.parents == slip.parents and judge.is_on_track(each))
+    if lost := graph.best(sound):
+        return _pruned(graph, judge, lost)
+    sentence = (
+        f"Never proposed at level {slip.level}: {name_of(graph, slip)} is the first kept result "
+        "with a mistake, and no other sample of it is right."
+    )
+    return Diagnosis("never_proposed", sentence, slip.id, slip.level, remedies.SAMPLE_MORE)
 
 
 def _lost_final_pick(graph: ThoughtGraph, kept: list[Thought], winner: Thought | None) -> Diagnosis:

@@ -9,6 +9,8 @@ from tot_gui.thoughts.thought import Thought
 from tot_gui.thoughts.winner import may_win
 from tot_gui.thoughts.wording import cut_caption
 
+SAMPLE_MORE = "Keeping more would not have helped. More samples there might."
+
 
 def for_cut(graph: ThoughtGraph, lost: Thought) -> str:
     if lost.dead_end:
@@ -64,7 +66,7 @@ def for_missing(graph: ThoughtGraph, last: Thought) -> str:
     if last.fault:
         return "A call failed there. Trying it again might save it."
     if graph.is_expanded(last):
-        return "Keeping more would not have helped. More samples there might."
+        return SAMPLE_MORE
     if last.level >= graph.settings.depth:
         return f"It needs a depth of at least {last.level + 1}."
     return "Going on from there might find it."

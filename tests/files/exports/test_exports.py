@@ -16,7 +16,12 @@ from tests.traces import AWKWARD, imported
 from tot_gui.errors import InputError, TotError
 from tot_gui.files.document import session_document
 from tot_gui.files.exports import TEXT_FORMATS, as_text, plan_report, write_text
-from tot_gui.files.exports.markdown import plain
+from tot_gui.files.exports.markup import plain
+from tot_gui.session.session import Session
+from tot_gui.thoughts.problem import Problem
+from tot_gui.thoughts.rubric import Criterion, Rubric, Veto
+from tot_gui.thoughts.settings import Settings
+from tot_gui.thoughts.thought import Thought
 
 
 @pytest.fixture
@@ -160,3 +165,24 @@ def test_tot_export_writes_by_ending(tot, demo, tmp_path, ending):
     path = tmp_path / f"out{ending.upper()}"
     tot("export", demo.id, path)
     assert "abonelik kayit birinci" in path.read_text("utf-8")
+
+
+def test_the_plan_compares_every_option_and_says_what_would_change_the_choice(log):
+    rubric = Rubric((Criterion("cost", 3), Criterion("risk", 1)), (Veto({"risk": 0}),))
+    options = (
+        Thought("Rent | lease", criteria={"cost": 5, "risk": 9}),
+        Thought("Build", criteria={"cost": 9, "risk": 5}),
+        Thought("Wait", criteria={"risk": 0}),
+    )
+    chosen = Settings(task="options", depth=1, rubric=rubric, threshold=2)
+    session = Session.create(log, Problem(Thought("Which?"), chosen, options=options))
+    session.note("A", "Legal said no")
+    plan = plan_report(session.record)
+    for part in (
+        "| **B** Build | 9 | 5 | 8 | **chosen** |\n| **A** Rent \\| lease | 5 | 9 | 6 | kept |",
+        "| **C** Wait | – | 0 | 0 | veto: risk 0 |",
+        "Rules: veto at risk ≤ 0; threshold 2.",
+        "(score 6): Legal said no",
+        "With risk above 50% of the weight, **A** Rent",
+    ):
+        assert part in plan

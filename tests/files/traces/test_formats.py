@@ -22,8 +22,13 @@ def test_a_breadth_first_log_keeps_duplicates_blank_lines_and_ties(log):
         (1, None, "duplicate"),
         (2, 1, None),
         (2, None, "beam"),
+        (3, 0.001, None),
     ]
-    assert [event.summary for event in record.history.events] == ["Start", "Level 1", "Level 2"]
+    assert [event.summary for event in record.history.events[1:]] == [
+        "Level 1",
+        "Level 2",
+        "Level 3",
+    ]
     assert (record.graph.settings.proposer.model, record.usage.tokens) == ("my-model", 100)
 
 

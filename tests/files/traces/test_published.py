@@ -75,6 +75,15 @@ def test_graph_of_thoughts_merges_the_best_of_each_half(log, data):
     assert [graph.score(each) for each in graph.parents(record.winner)] == [0, 0]
     assert record.winner.inferred
     assert record.usage.tokens == 861
+    assert (record.diagnosis.kind, record.diagnosis.thought) == ("never_proposed", record.winner.id)
+
+
+def test_an_imported_sort_can_be_corrected(log, data):
+    session = Session.open(log, read(log, data, "graph-of-thoughts/*got.json")[0].id)
+    assert session.record.status == "finished"
+    session.configure(session.graph.settings.changed(proposer=ModelChoice(SIMULATOR), branches=9))
+    session.expand(session.record.diagnosis.thought)
+    assert session.record.diagnosis.kind == "solved"
 
 
 def test_graph_of_thoughts_knows_a_solved_search(log, data):

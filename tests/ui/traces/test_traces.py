@@ -62,7 +62,7 @@ def test_the_strip_appears_at_the_end_and_leaves_the_selection_alone(ui):
 def test_naming_the_right_answer_gives_a_diagnosis_and_a_repair(ui, tmp_path):
     open_trace(ui, write(tmp_path, traces.awkward()))
     assert strip(ui).startswith("Winner: merged")
-    ui.click("Wrong?")
+    ui.click("Expected another?")
     QTest.keyClicks(ui.find("Right answer"), "alert")
     ui.dialog().ok.click()
     ui.settle()

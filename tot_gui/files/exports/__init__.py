@@ -8,7 +8,8 @@ from tot_gui.errors import InputError
 from tot_gui.files.document import exported_json
 from tot_gui.files.exports.diagrams import dot, mermaid
 from tot_gui.files.exports.graphml import graphml
-from tot_gui.files.exports.markdown import journal_entry, plan_report
+from tot_gui.files.exports.journal import journal_entry
+from tot_gui.files.exports.markdown import plan_report
 from tot_gui.files.text_tree import text_tree
 from tot_gui.paths import replacing
 from tot_gui.thoughts.record import SessionRecord

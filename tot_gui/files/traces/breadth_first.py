@@ -110,7 +110,7 @@ def _record(
     keep = max(len(step.select_new_ys) for step in search.steps) or None
     settings = trace.settings(winner_rule="answer", keep=keep, proposer=model, rubric=rubric)
     if is_game:
-        settings, inputs = game24.continuing(problem, settings)
+        settings, inputs = game24.as_our_task(problem, settings)
         annotations = Annotations(title=f"Puzzle {name}: {problem}")
         return trace.record(settings, annotations, usage=usage, inputs=inputs)
     annotations = Annotations(title=f"Problem {name}: {shorten(problem, 60)}")

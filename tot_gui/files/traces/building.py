@@ -15,6 +15,7 @@ from tot_gui.thoughts.calls import Usage
 from tot_gui.thoughts.events import Cursor, Event
 from tot_gui.thoughts.history import History
 from tot_gui.thoughts.limits import MAX_THOUGHTS, check_limit
+from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.record import Annotations, SessionRecord
 from tot_gui.thoughts.rubric import Rubric, Scale
 from tot_gui.thoughts.settings import Settings
@@ -95,6 +96,13 @@ class Trace:
             usage=usage or Usage(),
             inputs=inputs or {},
         )
+
+
+def continuing(ours: Problem, settings: Settings) -> tuple[Settings, dict[str, bytes]]:
+    """The settings and inputs for a search of a task that we have: they take in its prompts."""
+    digests = {name: each.digest for name, each in ours.inputs.items()}
+    contents = {each.digest: each.content for each in ours.inputs.values()}
+    return settings.changed(inputs=digests), contents
 
 
 def check_count(searches: Sized) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tot_gui.files.traces.building import Trace
+from tot_gui.files.traces.building import Trace, continuing
 from tot_gui.tasks.puzzles.game24 import rules
 from tot_gui.tasks.puzzles.game24.task import Game24Task
 from tot_gui.thoughts.settings import Settings
@@ -32,12 +32,11 @@ def mark_answers(trace: Trace) -> None:
             )
 
 
-def continuing(problem: str, found: Settings) -> tuple[Settings, dict[str, bytes]]:
+def as_our_task(problem: str, found: Settings) -> tuple[Settings, dict[str, bytes]]:
     """Our task's settings and prompts, with the file's scale, beam width and model."""
     ours = Game24Task().start(problem)
     settings = ours.settings.changed(
-        inputs={name: each.digest for name, each in ours.inputs.items()},
         levels=(*ours.settings.levels, "Answer"),
         **{name: getattr(found, name) for name in _CONTINUED_AS_IN_THE_FILE},
     )
-    return settings, {each.digest: each.content for each in ours.inputs.values()}
+    return continuing(ours, settings)

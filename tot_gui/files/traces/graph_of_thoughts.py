@@ -16,6 +16,7 @@ from typing import Any
 from msgspec import Struct
 
 from tot_gui.errors import InputError
+from tot_gui.files.traces import sorting
 from tot_gui.files.traces.building import Trace, describe
 from tot_gui.files.traces.source import Count, Score, Source
 from tot_gui.tasks.imported import file_data
@@ -74,7 +75,10 @@ def read(source: Source) -> list[SessionRecord]:
     title = f"{PurePath(source.name).stem}: {shorten(trace[trace.root].text, 60)}"
     tokens = items[-1].prompt_tokens + items[-1].completion_tokens
     usage = Usage(tokens=tokens, cost=items[-1].cost)
-    return [trace.record(settings, Annotations(title=title), usage=usage)]
+    inputs = None
+    if sorting.is_sorting(trace):
+        settings, inputs = sorting.as_our_task(trace, settings)
+    return [trace.record(settings, Annotations(title=title), usage=usage, inputs=inputs)]
 
 
 def _low_wins(operations: Sequence[_Item]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
@@ -87,6 +88,12 @@ def repair_for(window: Window) -> Repair | None:
             return Repair("Revive", partial(workspace.do, partial(_revive, thought.id)))
         case "lost_final_pick":
             return Repair("Make it the winner", partial(workspace.do, partial(_choose, thought.id)))
+        case "never_proposed" if can_generate and found.level == thought.level:
+            # The place is a wrong result: a plan does its stage again, and a beam corrects it.
+            if record.graph.settings.strategy == "graph":
+                again = replace(found, thought=thought.parents[0])
+                return Repair("Sample more there", partial(_go_on, window, again, _expand))
+            return Repair("Try to correct it", partial(_go_on, window, found, _expand))
         case "never_proposed" if can_generate and not thought.final:
             title = "Sample more there" if record.graph.is_expanded(thought) else "Go on from there"
             return Repair(title, partial(_go_on, window, found, _expand))

@@ -80,7 +80,8 @@ class ResultStrip(QFrame):
         elif winner := record.winner:
             self._add("Show", lambda: self._workspace.reveal(winner.id))
             if not record.diagnosis:
-                self._add("Wrong?", self._command("diagnosis.name"))
+                if record.graph.settings.task != "options":  # typed options have no right answer
+                    self._add("Expected another?", self._command("diagnosis.name"))
                 self._add("Export plan", self._command("export.plan"))
         else:
             self._add("Backtrack", self._command("thought.backtrack"), "primary")

@@ -1,0 +1,90 @@
+"""What the journal entry and the plan both say, in Markdown."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from tot_gui.files.exports.markup import BRIEF, plain, sentence
+from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.record import SessionRecord
+from tot_gui.thoughts.text import format_score
+from tot_gui.thoughts.thought import Thought
+from tot_gui.thoughts.winner import may_win
+from tot_gui.thoughts.wording import cut_caption, usage_facts
+
+MOST_LISTED = 40
+
+
+def preamble(record: SessionRecord) -> list[str]:
+    settings = record.graph.settings
+    facts = [f"Session {record.id}", record.status, plain(settings.proposer.title)]
+    weights = (f"{plain(name)} {share:.0%}" for name, share in settings.rubric.shares.items())
+    scale = settings.rubric.scale
+    best = scale.low if scale.lower_is_better else scale.high
+    scoring = f"Scores run from {scale.low:g} to {scale.high:g}, and {best:g} is best."
+    return [
+        f"**Problem:** {plain(record.problem)}" if record.problem != record.title else "",
+        " · ".join(filter(None, [*facts, *usage_facts(record.usage)])),
+        "**Simulated:** a stand-in took the place of a model." if settings.is_simulated else "",
+        f"{scoring} Weights: {', '.join(weights)}." if settings.rubric.criteria else scoring,
+    ]
+
+
+def decision(record: SessionRecord) -> str:
+    if record.winner is None:
+        return "None: no thought has won."
+    answer = plain(record.answer or "") or "(blank)"
+    score = _score(record.graph, record.winner)
+    so_far = "" if record.status == "finished" else ", ahead so far in an unfinished search"
+    return f"**{answer}** ({record.graph.label(record.winner)}, {score}){so_far}"
+
+
+def rationale(record: SessionRecord) -> Iterator[str]:
+    graph, winner = record.graph, record.winner
+    if winner is None:
+        return
+    if winner.verified:
+        yield "A checker verified it."
+    if graph.cursor.chosen == winner.id:
+        yield f"It was chosen by {'hand' if graph.cursor.chosen_by_user else 'the search'}."
+    if criteria := criteria_of(graph, winner):
+        yield f"It scores {criteria}."
+    if rival := graph.best(each for each in graph if each is not winner and may_win(graph, each)):
+        yield f"The runner-up is {thought_line(graph, rival)}."
+    elif not winner.verified:
+        yield "No other candidate was left."
+    for name, why in (winner.rationale or {}).items():
+        yield sentence(why if name == "overall" else f"On {name}: {why}")
+
+
+def diagnosis(record: SessionRecord) -> str:
+    found = record.diagnosis
+    return f"**Diagnosis:** {plain(f'{found.sentence} {found.remedy}')}" if found else ""
+
+
+def _score(graph: ThoughtGraph, thought: Thought) -> str:
+    score = graph.score(thought)
+    return "unscored" if score is None else f"score {format_score(score)}"
+
+
+def thought_line(graph: ThoughtGraph, thought: Thought, length: int = BRIEF) -> str:
+    facts = [_score(graph, thought), plain(cut_caption(graph, thought), BRIEF)]
+    return (
+        f"**{graph.label(thought)}** {plain(thought.text, length)} "
+        f"({', '.join(filter(None, facts))})"
+    )
+
+
+def criteria_of(graph: ThoughtGraph, thought: Thought, names: Iterable[str] | None = None) -> str:
+    return ", ".join(
+        f"{plain(name)} {format_score(thought.criteria[name])}"
+        for name in (graph.settings.rubric.names if names is None else names)
+        if name in thought.criteria
+    )
+
+
+def capped(thoughts: Sequence[Thought]) -> Sequence[Thought]:
+    return thoughts[:MOST_LISTED]
+
+
+def omitted(thoughts: Sequence[Thought]) -> str:
+    more = len(thoughts) - MOST_LISTED
+    return f"And {more:,} more." if more > 0 else ""
