@@ -24,7 +24,7 @@ from tot_gui.session.assessment import assessed
 from tot_gui.session.opening import first_record
 from tot_gui.session.session import Session
 from tot_gui.session.writer import reading_step
-from tot_gui.tasks.ticket.desk import Desk
+from tot_gui.tasks.ticket.desk import Desk, stored_desk
 from tot_gui.tasks.ticket.local.scorer import READ_AHEAD, scorer_for
 from tot_gui.tasks.ticket.starting import Method, ticket_problems
 from tot_gui.thoughts.control import Control, Progress
@@ -67,6 +67,14 @@ class TicketBatch:
             if stored["tickets"] == export.digest and (not desk or stored["desk"] == desk.digest):
                 return cls(log, batch.id, recipe_of(batch), export)
         return None
+
+    def stored_desk(self) -> Desk | None:
+        """What its first ticket was coded against. None once its sessions are deleted."""
+        first = next(iter(self.log.batches.sessions(self.id).values()), None)
+        if first is None:
+            return None
+        record = self.log.load(first)
+        return stored_desk(record.graph.settings.inputs, record.inputs.__getitem__)
 
     def verdicts(self, control: Control) -> dict[int, Verdict]:
         """By row, for each ticket whose search is over, as its session stands now."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tot_gui.providers.addresses import address_of, host_of
 from tot_gui.tasks.ticket.desk import Desk
+from tot_gui.tasks.ticket.masking import masked
 from tot_gui.tasks.ticket.prompting import expected_usage
 from tot_gui.tasks.ticket.starting import Method
 from tot_gui.thoughts.text import counted
@@ -17,4 +18,11 @@ def disclosure(desk: Desk, method: Method, texts: Sequence[str]) -> str:
         f"the categories go to {choice.title} at {host_of(address_of(choice)) or choice.provider}, "
         f"in about {counted(usage.calls, 'call')} and {usage.tokens:,} tokens. "
         "Labels, examples and the other columns stay here."
+    )
+
+
+def masking_effect(texts: Sequence[str]) -> str:
+    changed = sum(masked(text) != text for text in texts)
+    return (
+        f"Masking changes {counted(changed, 'ticket')}. It does not find names or street addresses."
     )

@@ -14,9 +14,14 @@ from tot_gui.files.tables import Table, read_table
 from tot_gui.files.ticket_columns import guess_text
 from tot_gui.files.tickets import examples_of, has_columns, tickets_of
 from tot_gui.paths import resource
+from tot_gui.providers import embeddings
 from tot_gui.tasks.ticket.categories import Category, CategoryTree
 from tot_gui.tasks.ticket.desk import Desk
-from tot_gui.tasks.ticket.starting import Ticket
+from tot_gui.tasks.ticket.local.scorer import KEYWORDS_ONLY
+from tot_gui.tasks.ticket.starting import Method, Ticket, ticket_problems, ticket_settings
+from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.problem import Problem
+from tot_gui.thoughts.settings import LOCAL, ModelChoice
 
 
 class Sources(Struct, frozen=True):
@@ -93,3 +98,12 @@ def desk_of(sources: Sources, table: Table | None) -> Desk:
     tree = CategoryTree(sources.listed, sources.levels or sources.labels)
     known = filter(None, map(tree.find, dict.fromkeys(each.label for each in examples)))
     return Desk(CategoryTree.of_labels(known, tree.levels, tree.categories), examples)
+
+
+def example_problem() -> Problem:
+    """It downloads nothing: without the embedding model, it goes by keywords."""
+    sources = example_sources()
+    desk = desk_of(sources, read_examples(sources))
+    choice = ModelChoice(LOCAL, "" if embeddings.is_ready() else KEYWORDS_ONLY)
+    tickets = export_of(sources, read_tickets(sources)).tickets
+    return ticket_problems(desk, Method(ticket_settings(desk, choice)), tickets[:1], Control())[0]

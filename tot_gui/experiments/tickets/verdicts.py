@@ -48,7 +48,7 @@ def verdict_of(record: SessionRecord) -> Verdict:
     if unsteered.seq != history.head:
         own = assessed(replace(record, history=history.moved_to(unsteered.seq)))
     score = graph.score(winner) if winner else None
-    rival = max((graph.merit(each) for each in codes_in(graph) if each is not winner), default=0.0)
+    rival = max((graph.merit(each) for each in _codes_in(graph) if each is not winner), default=0.0)
     marks = graph.root.data or {}
     is_local = graph.settings.proposer.provider == LOCAL
     is_doubted = UNFAMILIAR in marks if is_local else (score or 0) < _POOR_FIT
@@ -67,8 +67,14 @@ def verdict_of(record: SessionRecord) -> Verdict:
     )
 
 
-def codes_in(graph: ThoughtGraph) -> list[Thought]:
-    """The whole codes that the search weighed."""
+def likeliest_codes(record: SessionRecord) -> list[tuple[CodePath, float | None]]:
+    """The whole codes that the search weighed, with their scores. The winner comes first."""
+    graph = record.graph
+    ranked = sorted(_codes_in(graph), key=lambda t: (t is not record.winner, -graph.merit(t)))
+    return [(trimmed(path_of(graph, each)), graph.score(each)) for each in ranked]
+
+
+def _codes_in(graph: ThoughtGraph) -> list[Thought]:
     return [each for each in graph if each.answer is not None and not each.dead_end]
 
 

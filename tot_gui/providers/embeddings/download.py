@@ -107,7 +107,8 @@ class _Download:
 
         class Bar(tqdm):
             def __init__(self, **options: Any) -> None:
-                super().__init__(**options | {"disable": False, "file": io.StringIO()})
+                options |= {"disable": False, "file": io.StringIO()}
+                super().__init__(**options)  # type: ignore[no-untyped-call]
 
             def update(self, n: float | None = 1) -> None:
                 self.n += int(n or 0)

@@ -71,7 +71,8 @@ def stored_desk(digests: Mapping[str, str], load: Callable[[str], bytes]) -> Des
     """The desk among a session's inputs. A batch's sessions all share one."""
     key = _digest(digests)
     with _lock:
-        desk = _desks[key] = _desks.pop(key, None) or _decode(digests, load)
+        desk = _desks.pop(key) if key in _desks else _decode(digests, load)
+        _desks[key] = desk
         if len(_desks) > _REMEMBERED_DESKS:
             del _desks[next(iter(_desks))]
     return desk

@@ -1,6 +1,7 @@
 """From tickets to the problems that sessions start from."""
 
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -8,7 +9,7 @@ from msgspec import Struct
 from tot_gui.errors import InputError, ProviderError
 from tot_gui.providers import embeddings
 from tot_gui.tasks.templates import load_template
-from tot_gui.tasks.ticket.categories import CodePath, code_text
+from tot_gui.tasks.ticket.categories import CategoryTree, CodePath, code_text
 from tot_gui.tasks.ticket.desk import Desk
 from tot_gui.tasks.ticket.local.evidence import DESCRIPTIONS, Fit
 from tot_gui.tasks.ticket.local.scorer import KEYWORDS_ONLY, scorer_for
@@ -26,8 +27,8 @@ TEMPLATE = "ticket"
 UNFAMILIAR = "unfamiliar"  # unlike every example
 TAUGHT = "taught"  # the user has corrected this very text, and the scorer knows it
 
-# Every category of a level in most trees. In a wider one, Sample more brings the next best.
-_LOCAL_BRANCHES = 30
+_THOUGHTS_A_TICKET = 36  # readable on the canvas, and about 15 kB in the log
+_FEWEST_BRANCHES = 5
 
 
 class Ticket(NamedTuple):
@@ -58,8 +59,27 @@ def ticket_settings(desk: Desk, choice: ModelChoice) -> Settings:
         proposer=choice,
         levels=("Ticket", *desk.tree.levels),
         depth=desk.tree.depth,
-        branches=_LOCAL_BRANCHES if choice.provider == LOCAL else settings.branches,
+        branches=_branches(desk.tree, settings) if choice.provider == LOCAL else settings.branches,
     )
+
+
+def _branches(tree: CategoryTree, settings: Settings) -> int:
+    """Enough for every category, unless the tree is wide. Then Sample more brings the rest."""
+    widths: list[list[int]] = [[] for _ in range(tree.depth)]
+    for path in tree.spans:
+        if not tree.is_code(path):
+            widths[len(path)].append(len(tree.children(path)))
+
+    def thoughts(branches: int) -> float:
+        return sum(
+            min(len(level), settings.keep or len(level))
+            * fmean(min(width, branches) for width in level)
+            for level in widths
+        )
+
+    widest = min(max(map(max, widths)), _THOUGHTS_A_TICKET)
+    tried = range(widest, _FEWEST_BRANCHES, -1)
+    return next((each for each in tried if thoughts(each) <= _THOUGHTS_A_TICKET), _FEWEST_BRANCHES)
 
 
 def within_reach(choice: ModelChoice, control: Control) -> tuple[ModelChoice, str]:

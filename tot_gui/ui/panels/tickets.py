@@ -28,7 +28,7 @@ _UNTOUCHED = ("circle-outline", "line")
 class TicketRow:
     name: str  # its key or row number
     text: str
-    obtain: Callable[[Control], Problem | int]  # off the UI thread: its problem, or its session
+    build: Callable[[Control], Problem]  # called off the UI thread
     gloss: str = ""
 
 
@@ -110,10 +110,7 @@ class TicketsPanel(QWidget):
             with suppress(InputError):  # deleted since
                 if known:
                     return Session.open(workspace.log, known[0])
-            found = ticket.obtain(control)
-            if isinstance(found, int):
-                return Session.open(workspace.log, found)
-            return Session.create(workspace.log, found)
+            return Session.create(workspace.log, ticket.build(control))
 
         def remember() -> None:
             if workspace.record:

@@ -47,7 +47,8 @@ class Appraisal:
         spans = [self.tree.spans[path] for path in paths]
         totals = self.running_totals
         shares = totals[:, [s.stop for s in spans]] - totals[:, [s.start for s in spans]]
-        return np.round(10 * shares.T.clip(0, 1) ** _POWER, 2)
+        scores: NDArray[np.float64] = 10 * shares.T.clip(0, 1) ** _POWER
+        return scores.round(2)
 
 
 class Scorer:
@@ -139,7 +140,8 @@ _lock = threading.Lock()
 def scorer_for(desk: Desk, choice: ModelChoice) -> Scorer:
     key = (desk.digest, choice.model or embeddings.DEFAULT_MODEL)
     with _lock:
-        scorer = _scorers[key] = _scorers.pop(key, None) or Scorer(desk, key[1])
+        scorer = _scorers.pop(key) if key in _scorers else Scorer(desk, key[1])
+        _scorers[key] = scorer
         if len(_scorers) > _REMEMBERED_SCORERS:
             del _scorers[next(iter(_scorers))]
     return scorer

@@ -1,0 +1,55 @@
+"""Before a batch goes to a language model: how much goes where, and whether to mask it."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox
+
+from tot_gui.experiments.tickets.disclosure import disclosure, masking_effect
+from tot_gui.providers.choices import is_remote
+from tot_gui.tasks.ticket.desk import Desk
+from tot_gui.tasks.ticket.starting import Method
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.tickets.forms import MASK
+from tot_gui.ui.widgets import Dialog, label
+
+
+class ConsentDialog(Dialog):
+    def __init__(
+        self,
+        window: Window,
+        desk: Desk,
+        method: Method,
+        texts: list[str],
+        send: Callable[[bool], None],
+        *,
+        is_resumed: bool,
+    ) -> None:
+        super().__init__(window, "Send the tickets to a model", "Send")
+        self._send = send
+        leaves = is_remote(method.settings.proposer)
+        where = "These tickets will leave this machine" if leaves else "A model on this machine"
+        amount, effect = label("Counting…", wrap=True), label(role="dim", wrap=True)
+        self.masking = QCheckBox(MASK)
+        self.masking.setChecked(method.mask)
+        self.masking.setEnabled(not is_resumed)  # some of its sessions hold their text already
+        for part in (label(where, "heading"), amount, self.masking, effect):
+            self.body.addWidget(part)
+        self.body.addStretch()
+        self.ok.setEnabled(False)
+        self.resize(540, 280)
+
+        def show(found: tuple[str, str]) -> None:
+            amount.setText(found[0])
+            effect.setText(found[1])
+            self.ok.setEnabled(True)
+
+        window.jobs.start(
+            lambda _: (disclosure(desk, method, texts), masking_effect(texts)),
+            show,
+            failed=self.show_error,
+            owner=self,
+        )
+
+    def submit(self) -> None:
+        self._send(self.masking.isChecked())
+        self.accept()

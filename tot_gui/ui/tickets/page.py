@@ -1,0 +1,245 @@
+"""The Tickets page: from an export to a coded spreadsheet."""
+
+import time
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QMenu, QProgressBar, QStackedLayout, QTabWidget, QWidget
+
+from tot_gui.errors import TotError
+from tot_gui.experiments.tickets.batch import KIND
+from tot_gui.experiments.tickets.results import check_target, code_columns, write_coded
+from tot_gui.experiments.tickets.sources import example_sources
+from tot_gui.files.tables import TABLE_FILTER
+from tot_gui.log.batches import Batch
+from tot_gui.providers.choices import require_choice
+from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.settings import LOCAL
+from tot_gui.thoughts.text import counted
+from tot_gui.ui.models.naming import short_title_of
+from tot_gui.ui.panels.tickets import TicketRow, show_tickets
+from tot_gui.ui.shell.window import SEARCH, Window
+from tot_gui.ui.tickets.consent import ConsentDialog
+from tot_gui.ui.tickets.results import ResultsTab
+from tot_gui.ui.tickets.review import ReviewTab
+from tot_gui.ui.tickets.setup import SetupTab
+from tot_gui.ui.tickets.state import TicketsState
+from tot_gui.ui.widgets import (
+    ElidedLabel,
+    ask_for_file,
+    button,
+    column,
+    empty_state,
+    holder,
+    icon_button,
+    named,
+    restyle,
+    row,
+)
+
+_EXPORT_FILTER = "Excel workbook (*.xlsx);;CSV (*.csv);;Tab-separated (*.tsv)"
+_RECENT_BATCHES = 20
+
+
+class TicketsPage(QWidget):
+    def __init__(self, window: Window, state: TicketsState) -> None:
+        super().__init__()
+        self._window, self.state = window, state
+        self.setup = SetupTab(window, state)
+        self.review = ReviewTab(window, state)
+        self.results = ResultsTab(window, state, self.code_all)
+        self.tabs = named(QTabWidget(), "Stages")
+        for tab, title in (
+            (self.setup, "Set up"),
+            (self.review, "Review"),
+            (self.results, "Results"),
+        ):
+            self.tabs.addTab(tab, title)
+
+        self._title, self._status = ElidedLabel(role="title"), ElidedLabel(role="dim")
+        self._bar = named(QProgressBar(), "Progress of the batch")
+        self._bar.setFixedWidth(220)
+        self._step = button("Step a ticket", self._step_current)
+        named(self._step, "Step a ticket", "Go level by level on the canvas")
+        self._code = button("Code all", self.code_all)
+        self._stop = named(button("Stop", state.stop), "Stop", "You can resume later (Esc)")
+        self._export = button("Export…", self.export)
+        self._open = icon_button("folder-open-outline", "Open tickets…", self._choose_file)
+        self._history = icon_button(
+            "history", "Earlier batches", lambda: self._list_batches(self._history)
+        )
+        header = row(
+            (column(self._title, self._status, spacing=0), 1),
+            self._bar,
+            self._stop,
+            row(self._open, self._history, spacing=0),
+            self._step,
+            self._code,
+            self._export,
+        )
+        header.setContentsMargins(14, 10, 14, 2)
+        self._work = holder(column(header, (self.tabs, 1), spacing=0))
+        earlier = button("Earlier batches", lambda: self._list_batches(earlier))
+        self._welcome = empty_state(
+            "inbox-full-outline",
+            "Code a help-desk export",
+            "Open or drop a CSV, TSV, xlsx or JSON Lines file. Every ticket gets a code, and a "
+            "tree that shows why.\nWith the local scorer, nothing leaves this machine.",
+            button("Open tickets…", self._choose_file, "primary"),
+            button("Try the example desk", lambda: state.use(example_sources())),
+            earlier,
+        )
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self._welcome)
+        self._stack.addWidget(self._work)
+        self.setFocusProxy(self.tabs)
+
+        QShortcut(QKeySequence("Esc"), self, state.stop)
+        self.setup.step_wanted.connect(self._step_ticket)
+        for signal in (
+            state.loaded_changed,
+            state.method_changed,
+            state.coded_changed,
+            state.activity_changed,
+        ):
+            signal.connect(self._refresh)
+        state.opened.connect(lambda: self.tabs.setCurrentWidget(self.setup))
+        state.finished.connect(self._show_outcome)
+        window.workspace.log_changed.connect(self._follow_log)
+        self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.state.refresh()
+
+    def code_all(self) -> None:
+        state = self.state
+        export, desk, resumed = state.loaded.export, state.loaded.desk, state.resumable
+        if not (export and desk and state.can_code):
+            return
+        self._window.banner.hide()
+        if state.choice.provider == LOCAL:
+            state.run(resumed)
+            return
+
+        def send(mask: bool) -> None:
+            state.set_method(state.choice, mask)
+            state.run(resumed)
+
+        try:
+            method = state.method(desk, require_choice(state.choice))
+        except TotError as error:
+            self._window.report(error)
+            return
+        done = state.coded.verdicts if resumed and state.coded else {}
+        texts = [export.tickets[row].text for row in export.rows_with_text if row not in done]
+        ConsentDialog(self._window, desk, method, texts, send, is_resumed=bool(resumed)).open()
+
+    def export(self) -> None:
+        if table := self.state.loaded.table:
+            name = f"{Path(table.name).stem}-coded.xlsx"
+            ask_for_file(self, "Export the coded tickets", _EXPORT_FILTER, self._write, name)
+
+    def _write(self, path: Path) -> None:
+        coded, sources = self.state.coded, self.state.loaded.sources
+        if coded is None:
+            return
+        batch = coded.batch
+
+        def work(control: Control) -> int:
+            check_target(path, sources)
+            verdicts = batch.verdicts(control)
+            levels = code_columns(batch.recipe.sources, coded.tree)
+            write_coded(path, batch.export, levels, verdicts, notes=True)
+            return len(verdicts)
+
+        def tell(count: int) -> None:
+            folder = QUrl.fromLocalFile(str(path.parent))
+            offers = {"Show the folder": lambda: QDesktopServices.openUrl(folder)}
+            rows = counted(len(batch.export.tickets), "row")
+            self._window.banner.say(f"Wrote {rows} to {path}, {count:,} coded.", "good", offers)
+
+        self._window.banner.say(f"Writing {path.name}…")
+        self._window.jobs.start(work, tell)
+
+    def _choose_file(self) -> None:
+        ask_for_file(self, "Open tickets", TABLE_FILTER, self.state.open_tickets)
+
+    def _list_batches(self, below: QWidget) -> None:
+        def show(batches: list[Batch]) -> None:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            for batch in batches[:_RECENT_BATCHES]:
+                when = time.strftime("%Y-%m-%d %H:%M", time.localtime(batch.created_at))
+                title = f"{when} · {batch.name} · {batch.stored:,} of {batch.total:,}"
+                menu.addAction(title.replace("&", "&&"), partial(self.state.open_batch, batch))
+            if not batches:
+                menu.addAction("None yet").setEnabled(False)
+            menu.popup(below.mapToGlobal(below.rect().bottomLeft()))
+
+        log = self._window.workspace.log
+        self._window.jobs.start(lambda _: log.batches.all(KIND), show, owner=self)
+
+    def _step_current(self) -> None:
+        self._step_ticket(max(0, self.setup.preview.grid.currentRow()))
+
+    def _step_ticket(self, wanted: int) -> None:
+        state = self.state
+        export = state.loaded.export
+        if not (export and state.loaded.desk):
+            return
+
+        rows = export.rows_with_text
+        tickets = (export.tickets[row] for row in rows)
+        listed = [TicketRow(each.name, each.text, partial(state.problem, each)) for each in tickets]
+        self._window.show_page(SEARCH)
+        first = rows.index(wanted) if wanted in rows else 0
+        show_tickets(self._window, export.table.name, listed, first)
+
+    def _follow_log(self) -> None:
+        if self.isVisible():
+            self.state.refresh()
+
+    def _show_outcome(self) -> None:
+        coded = self.state.coded
+        if coded and self.tabs.currentWidget() is self.setup:
+            self.tabs.setCurrentWidget(self.results if coded.results.labelled else self.review)
+
+    def _refresh(self) -> None:
+        state = self.state
+        loaded, coded, progress = state.loaded, state.coded, state.progress
+        self._stack.setCurrentWidget(self._work if loaded.sources.tickets else self._welcome)
+        self._title.setText(Path(loaded.sources.tickets).name)
+        self._status.setText(progress.message if progress else _standing(state))
+        for tab in (self.review, self.results):
+            self.tabs.setTabEnabled(self.tabs.indexOf(tab), coded is not None)
+        self.setup.setEnabled(not progress)
+        for shown in (self._bar, self._stop):
+            shown.setVisible(progress is not None)
+        if progress:
+            self._bar.setRange(0, progress.total)
+            self._bar.setValue(progress.done)
+        for idle in (self._open, self._history):
+            idle.setEnabled(not progress)
+        is_done = state.is_batch_current and not state.resumable
+        self._code.setText("Resume" if state.resumable else "Code again" if coded else "Code all")
+        self._code.setEnabled(state.can_code)
+        self._step.setEnabled(bool(loaded.export and loaded.desk))
+        self._export.setEnabled(coded is not None)
+        restyle(self._code, "role", "" if is_done else "primary")
+        restyle(self._export, "role", "primary" if is_done else "")
+
+
+def _standing(state: TicketsState) -> str:
+    export, coded = state.loaded.export, state.coded
+    if export is None:
+        return "Not ready to code"
+    facts = [counted(len(export.rows_with_text), "ticket")]
+    if empty := len(export.tickets) - len(export.rows_with_text):
+        facts.append(f"{counted(empty, 'row')} with no text")
+    if coded:
+        scorer = short_title_of(coded.batch.recipe.method.settings.proposer)
+        facts += [f"{coded.left:,} left to code" if coded.left else "all coded", scorer]
+        facts += [] if state.is_batch_current else ["the set-up has changed since"]
+    return " · ".join(facts)

@@ -1,0 +1,133 @@
+"""The Review tab: the closest calls first, each settled with a key or a click."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QLineEdit, QSplitter
+
+from tot_gui.experiments.tickets.results import review_queue
+from tot_gui.experiments.tickets.verdicts import Verdict, rule
+from tot_gui.session.session import Session
+from tot_gui.tasks.ticket.categories import CodePath, code_text
+from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.text import counted
+from tot_gui.ui.entry_list import Entry, EntryList
+from tot_gui.ui.shell.jobs import Latest
+from tot_gui.ui.shell.window import Window
+from tot_gui.ui.tickets.entries import open_tree, ticket_entry
+from tot_gui.ui.tickets.loading import Coded
+from tot_gui.ui.tickets.state import TicketsState
+from tot_gui.ui.tickets.ticket_view import TicketView
+from tot_gui.ui.widgets import choice, column, holder, label, named, row
+
+_QUEUE = "queue"
+_VIEWS: dict[str, tuple[str, Callable[[Verdict], bool]]] = {
+    _QUEUE: ("Closest calls first", lambda _: True),
+    "none": ("Perhaps none of these", lambda each: each.fits_none),
+    "missed": ("Differs from its label", lambda each: each.diagnosis not in (None, "solved")),
+    "reviewed": ("Reviewed", lambda each: each.is_reviewed),
+    "all": ("All, in the file's order", lambda _: True),
+}
+
+
+class ReviewTab(QSplitter):
+    def __init__(self, window: Window, state: TicketsState) -> None:
+        super().__init__()
+        self._window, self._state = window, state
+        self._coded: Coded | None = None
+        self._rows: list[int] = []
+        self._listing = Latest(window.jobs, self)
+        self.views = choice("Which tickets", {key: view[0] for key, view in _VIEWS.items()})
+        self.search = named(QLineEdit(), "Filter tickets")
+        self.search.setPlaceholderText("Filter")
+        self.search.setClearButtonEnabled(True)
+        self.list = EntryList("Tickets to review", self._entry)
+        self._count = label(role="dim")
+        self.ticket = TicketView(window, self._rule, self._open)
+        top = row(self.views, (self.search, 1), self._count, margin=10)
+        self.addWidget(holder(column(top, (self.list, 1), spacing=0)))
+        self.addWidget(self.ticket)
+        self.setChildrenCollapsible(False)
+        self.setSizes([560, 720])
+        self.setFocusProxy(self.list)
+
+        self.views.currentIndexChanged.connect(lambda: self._relist(0))
+        self.search.textChanged.connect(lambda: self._relist(0))
+        self.list.selectionModel().currentChanged.connect(self._show)
+        self.list.doubleClicked.connect(self._open)
+        within = Qt.ShortcutContext.WidgetWithChildrenShortcut
+        QShortcut(QKeySequence("Return"), self.list, self._open, context=within)
+        QShortcut(QKeySequence("Ctrl+Return"), self, self.ticket.confirm, context=within)
+        for place in range(self.ticket.MOST_CODES):
+            pick = QShortcut(QKeySequence(str(place + 1)), self.list, context=within)
+            pick.activated.connect(lambda place=place: self.ticket.codes.highlight(place))
+        state.coded_changed.connect(lambda: self._relist(None))
+        self._relist(0)
+
+    @property
+    def _row(self) -> int | None:
+        return None if self.list.current is None else self._rows[self.list.current]
+
+    def _relist(self, select: int | None) -> None:
+        """With no place to `select`, the ticket stays, or the one that took its place."""
+        coded, view = self._state.coded, self.views.currentData()
+        wanted = self.search.text().casefold()
+
+        def take(rows: list[int]) -> None:
+            is_same_batch = coded and self._coded and coded.batch.id == self._coded.batch.id
+            was, at = self._row, (self.list.current or 0) if is_same_batch else 0
+            if select is not None:
+                at = select
+            elif is_same_batch and at and was in rows:
+                at = rows.index(was)
+            self._coded, self._rows = coded, rows
+            self.list.set_count(len(rows))
+            self.list.highlight(min(at, len(rows) - 1) if rows else None)
+            self._count.setText(counted(len(rows), "ticket"))
+            self._show()
+
+        self._listing.start(lambda _: _listed(coded, view, wanted) if coded else [], take)
+
+    def _entry(self, at: int) -> Entry:
+        assert self._coded
+        verdict = self._coded.verdicts[self._rows[at]]
+        lead = "" if verdict.is_reviewed or not verdict.code else f"leads by {verdict.margin:.2f}"
+        return ticket_entry(self._coded, self._rows[at], lead)
+
+    def _show(self) -> None:
+        self.ticket.show_ticket(self._coded, self._row)
+
+    def _open(self) -> None:
+        if self._coded and self._row is not None:
+            open_tree(self._window, self._coded.verdicts[self._row].session)
+
+    def _rule(self, session_id: int, code: CodePath) -> None:
+        workspace = self._window.workspace
+
+        def elsewhere(_: Control) -> None:
+            session = Session.open(workspace.log, session_id)
+            try:
+                rule(session, code)
+            finally:
+                session.close()
+
+        def done(_: object) -> None:
+            workspace.log_changed.emit()
+            self.list.setFocus()
+
+        if workspace.record and workspace.record.id == session_id:
+            workspace.do(lambda session, _: rule(session, code), done)
+        else:
+            self._window.jobs.start(elsewhere, done)
+
+
+def _listed(coded: Coded, view: str, wanted: str) -> list[int]:
+    tickets, verdicts = coded.batch.export.tickets, coded.verdicts
+
+    def words(row: int) -> str:
+        return f"{tickets[row].name} {tickets[row].text} {code_text(verdicts[row].code)}".casefold()
+
+    rows = review_queue(verdicts) if view == _QUEUE else verdicts
+    belongs = _VIEWS[view][1]
+    return [row for row in rows if belongs(verdicts[row]) and (not wanted or wanted in words(row))]
