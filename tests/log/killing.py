@@ -25,7 +25,12 @@ _processes.set_forkserver_preload(
     [
         __name__,
         "openai.resources.chat",
+        "anyio._backends._asyncio",
+        "httpcore2",
+        "truststore",
+        "keyring.backends.fail",
         "filelock",
+        "tot_gui.tasks.ticket.task",
         "tot_gui.cli.triage",
         "tot_gui.providers.openai",
         "tot_gui.session.dispatch",
@@ -98,6 +103,7 @@ def _child(work, path, choice, pipe):
         pipe.send(seen if is_count else (seen.id, msgspec.json.encode(seen.history.events)))
 
     os.environ["TOT_HOME"] = str(path.parent)
+    os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
     getattr(victims, work)(path, choice, show)
 
 

@@ -4,6 +4,7 @@ It tells `show` what a user would have seen by then: a session's record, or how 
 """
 
 import json
+from unittest.mock import patch
 
 from click.testing import CliRunner
 from msgspec.structs import replace
@@ -24,13 +25,14 @@ from tot_gui.tasks.demo.task import demo_problem
 from tot_gui.thoughts.control import Control
 
 IMPORTED_AT_ONCE = 20
+_TICKETS = 4
 
 
 def model(prompt):
     """Names the first option of a demo prompt, and scores any other."""
     if "secenekler : " in prompt:
         return prompt.partition("secenekler : ")[2].replace(" . ", " , ").partition(" , ")[0]
-    return json.dumps({"scores": [8, 3]})
+    return json.dumps({"fit": {"reason": "It says so.", "score": 5 + len(prompt) % 5}})
 
 
 def stepping(path, choice, show):
@@ -46,15 +48,15 @@ def stepping(path, choice, show):
 
 def triage(path, choice, show):
     tickets, categories = path.with_name("tickets.csv"), path.with_name("categories.txt")
-    tickets.write_text("id,text\n" + "".join(f"{n},Ticket {n} is here\n" for n in range(8)))
+    tickets.write_text("id,text\n" + "".join(f"{n},Ticket {n} is here\n" for n in range(_TICKETS)))
     categories.write_text("Billing\n  Refund\n  Invoice\nNetwork\n  Outage\n  Speed\n")
     with Log(path) as log:
-        if [each.status for each in log.sessions()] == ["finished"] * 8:
+        if [each.status for each in log.sessions()] == ["finished"] * _TICKETS:
             return  # the command would begin a second batch
-    Console._show_progress = lambda _, progress: show(progress.done)
     arguments = ["triage", tickets, "--text", "text", "--categories", categories, "--log", path]
     arguments += ["--provider", choice.provider, "--model", choice.model, "--no-cache"]
-    result = CliRunner().invoke(tot, [*map(str, arguments), "--base-url", choice.base_url])
+    with patch.object(Console, "_show_progress", lambda _, progress: show(progress.done)):
+        result = CliRunner().invoke(tot, [*map(str, arguments), "--base-url", choice.base_url])
     assert result.exit_code == 0, result.output
 
 

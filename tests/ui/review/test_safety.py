@@ -1,10 +1,40 @@
+import json
+import sys
+from subprocess import PIPE, Popen
+
 import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from tests.log.helpers import found, query, run_tot, solved
+from tests.log.helpers import ROOT, TOT, assert_sound, found, query, run_tot, solved
 from tot_gui.log.store import Log
+from tot_gui.tasks.demo.task import demo_problem
 from tot_gui.ui.review.rescue import open_log
+
+
+def test_two_windows_and_a_batch_write_to_one_log_at_once(ui, log):
+    program = [sys.executable, "-m", "tests.ui.review.other_window"]
+    with Popen(program, stdin=PIPE, stdout=PIPE, text=True, cwd=ROOT) as other:
+        theirs, ours = [other.stdout.readline()], []
+        command = [*TOT, "bench", "demo", "--runs", "1", "--json"]
+        with Popen(command, stdout=PIPE, cwd=ROOT) as batch:
+            while batch.poll() is None:
+                ui.create(demo_problem(5003))
+                ui.press("F5")
+                assert ui.record.status == "finished", ui.banner
+                ours.append(ui.record.id)
+                ui.qtbot.wait(200)
+            table = json.load(batch.stdout)
+        other.stdin.close()
+        theirs = [int(line) for line in (*theirs, *other.stdout)]
+    assert (other.returncode, batch.returncode) == (0, 0)
+    assert [each["correct"] for each in table] == [23, 35, 4, 20, 30, 29, 30, 35]
+    batched = log.batches.sessions(1).values()
+    assert sorted([1, *ours, *theirs, *batched]) == found(log, "")[::-1]
+    for ids in (ours, theirs):
+        assert any(min(batched) < each < max(batched) for each in ids)
+        assert {log.load(each).answer for each in ids} == {"abonelik kayit birinci"}
+    assert_sound(log.path)
 
 
 def test_a_second_window_is_told_and_can_watch_or_fork(ui, open_window, log):

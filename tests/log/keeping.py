@@ -1,0 +1,84 @@
+"""Writes the sample log of the current format: `python -m tests.log.keeping`.
+
+Run it once for each new format. The samples of released formats are never written again.
+"""
+
+import gzip
+import json
+import os
+import tempfile
+from pathlib import Path
+
+from tests.log import victims
+from tests.log.helpers import run_tot, solved
+from tests.loopback import Loopback
+from tot_gui.log import schema
+from tot_gui.log.store import Log
+from tot_gui.paths import resource
+from tot_gui.session.fork import fork
+from tot_gui.session.session import Session
+from tot_gui.tasks.problem.starting import example_problem
+
+SAMPLES = Path(__file__).with_name("formats")
+
+
+def appearance(log, session_id):
+    """What must read the same for ever."""
+    record = Session.open(log, session_id).record
+    graph, notes = record.graph, record.annotations
+    return {
+        "title": record.title,
+        "status": record.status,
+        "answer": record.answer,
+        "events": len(record.history.events),
+        "calls": len(record.calls),
+        "tokens": record.usage.tokens,
+        "notes": [*notes.tags, *notes.notes.values(), notes.outcome, notes.lesson],
+        "thoughts": [f"{graph.state(each)} {graph.score(each)} {each.text}" for each in graph],
+    }
+
+
+def _fill(path):
+    with Loopback(victims.model) as server:
+        victims.triage(path, server.choice(), lambda _: None)
+    trace = path.with_name("trace.json")
+    thoughts = [("r", [], "数据库"), ("a", ["r"], "Index"), ("b", ["r", "a"], "Both")]
+    keys = ("id", "parents", "text")
+    trace.write_text(json.dumps({"thoughts": [dict(zip(keys, e, strict=True)) for e in thoughts]}))
+    for command in (
+        ["import", trace],
+        ["compare", resource("examples", "wiki-options.csv")],
+        ["run", "--task", "game24", "4 9 10 13", "--provider", "simulator", "--steps", 1],
+        ["run", "--task", "sort", "[3, 1, 2, 9, 0, 4, 4, 7]", "--provider", "simulator"],
+        ["bench", "demo", "--ticket", 5003, "--runs", 1],
+    ):
+        run_tot(*command, "--log", path, check=True)
+    with Log(path) as log:
+        Session.create(log, example_problem("auth-refactor")).run(steps=2)
+        steered = solved(log)
+        steered.undo()
+        steered.backtrack("abonelik", "It is about the meter")
+        steered.set_weights({"misleading": 0.5})
+        steered.run()
+        steered.note("B", "Crème brûlée")
+        steered.annotate(tags=["meter"], outcome="worked", lesson="Keep two")
+        fork(log, steered.record, 2)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(TOT_HOME=folder, PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
+        path, copy = Path(folder, "log.db"), Path(folder, "copy.db")
+        _fill(path)
+        with Log(path) as log:
+            log.file.back_up(copy)
+            expected = {each.id: appearance(log, each.id) for each in log.sessions()}
+        SAMPLES.mkdir(exist_ok=True)
+        sample = SAMPLES / f"version-{schema.VERSION}"
+        sample.with_suffix(".db.gz").write_bytes(gzip.compress(copy.read_bytes(), mtime=0))
+        lines = (f'"{key}": {json.dumps(each)}' for key, each in sorted(expected.items()))
+        sample.with_suffix(".json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+if __name__ == "__main__":
+    main()
