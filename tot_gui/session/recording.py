@@ -17,6 +17,7 @@ from tot_gui.search.strategies import name_of
 from tot_gui.session.session import Session
 from tot_gui.thoughts.draft import Draft
 from tot_gui.thoughts.events import Event
+from tot_gui.thoughts.limits import MAX_SCORE
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.rubric import Rubric, Scale
 from tot_gui.thoughts.settings import ModelChoice, Settings
@@ -206,7 +207,7 @@ def _below_root(draft: Draft, thought: str) -> Thought:
 def _checked(score: float | None) -> float | None:
     """NaN and infinity, which searches use for "not scored yet", leave a thought unscored."""
     try:
-        return float(score) if score is not None and math.isfinite(score) else None
+        return float(score) if score is not None and abs(score) <= MAX_SCORE else None
     except (TypeError, OverflowError) as error:
         raise InputError(f"The score {score!r} is not a usable number.") from error
 

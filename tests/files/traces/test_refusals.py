@@ -71,6 +71,7 @@ def paths(value, start=()):
         (changed(VERSION_1, ["version"], 2), "Update tot-gui"),
         (changed(VERSION_1, ["events", 1, "added", 0, "parents"], ["x"]), "Event 2 is damaged"),
         (changed(VERSION_1, ["thoughts", 1, "text"], "edited"), "not as its events make it"),
+        (changed(VERSION_1, ["events", 1, "added", 0, "overall"], 1e308), "too large"),
         (changed(VERSION_1, ["inputs"], {}), "missing or changed"),
         (graphml('<node id="a"/><edge source="a" target="b"/>'), "names no node “b”"),
         (graphml('<node id="a"/>')[:-12], "cut off at line 1"),

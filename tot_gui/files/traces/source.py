@@ -13,12 +13,12 @@ from xml.parsers import expat
 import msgspec
 
 from tot_gui.errors import InputError
-from tot_gui.thoughts.limits import MAX_FILE_BYTES, MAX_NESTING, check_limit
+from tot_gui.thoughts.limits import MAX_FILE_BYTES, MAX_NESTING, MAX_SCORE, check_limit
 from tot_gui.thoughts.text import storable
 
 Shape = TypeVar("Shape")
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
-Score = Annotated[float, msgspec.Meta(ge=-1e300, le=1e300)]
+Score = Annotated[float, msgspec.Meta(ge=-MAX_SCORE, le=MAX_SCORE)]
 
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
 _GLANCE = 65_536
@@ -53,7 +53,7 @@ def has_keys(value: object, *keys: str) -> bool:
 
 
 def is_score(value: object) -> TypeGuard[float]:
-    return isinstance(value, int | float) and abs(value) < 1e300
+    return isinstance(value, int | float) and abs(value) <= MAX_SCORE
 
 
 def is_trace(path: Path) -> bool:

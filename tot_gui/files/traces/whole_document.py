@@ -7,7 +7,7 @@ from msgspec.structs import astuple, replace
 
 from tot_gui.errors import InputError
 from tot_gui.files.document import FORMAT, VERSION
-from tot_gui.files.traces.source import Count, Source
+from tot_gui.files.traces.source import Count, Source, is_score
 from tot_gui.files.traces.thought_list import Entry, Spent
 from tot_gui.providers.setup import Setup, load_setup
 from tot_gui.thoughts.calls import Call, Usage
@@ -104,6 +104,8 @@ def _check_event(event: Event, graph: ThoughtGraph) -> None:
         level = 1 + max((parent.level for parent in graph.parents(thought)), default=-1)
         if not thought.id or thought.level != level:
             raise InputError(f"“{thought.id}” is at level {level}, not {thought.level}.")
+        if not all(map(is_score, (thought.overall or 0, *thought.criteria.values()))):
+            raise InputError(f"A score of “{thought.id}” is too large.")
         if len(set(thought.parents)) < len(thought.parents):
             raise InputError(f"“{thought.id}” names a parent twice.")
     cursor = graph.cursor
