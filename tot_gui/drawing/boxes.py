@@ -30,17 +30,23 @@ class Boxes:
         return Boxes(kind, owner, level, place[self.sources[edges]], targets[edges])
 
 
-def make_boxes(columns: Columns, shown: Shown, expanding: Mask) -> Boxes:
-    owned = [shown.thoughts, shown.pruned > 0, shown.folded > 0, expanding & shown.thoughts]
-    owners = [np.flatnonzero(mask) for mask in owned]
+def wanted_boxes(shown: Shown, expanding: Mask) -> Mask:
+    """By kind and row."""
+    return np.array(
+        [shown.thoughts, shown.pruned > 0, shown.folded > 0, expanding & shown.thoughts]
+    )
+
+
+def make_boxes(columns: Columns, wanted: Mask) -> Boxes:
+    owners, is_shown = [np.flatnonzero(mask) for mask in wanted], wanted[CARD]
     kind = np.repeat(np.arange(len(owners)), [len(each) for each in owners])
     owner = np.concatenate(owners)
     level = columns.level[owner] + (kind != CARD)
     level -= level[0]
 
-    card_of = np.cumsum(shown.thoughts) - 1
+    card_of = np.cumsum(is_shown) - 1
     parents, children = columns.edges
-    is_drawn = shown.thoughts[parents] & shown.thoughts[children]
+    is_drawn = is_shown[parents] & is_shown[children]
     stubs = np.arange(len(owners[CARD]), len(owner))
     sources = card_of[np.concatenate([parents[is_drawn], owner[stubs]])]
     targets = np.concatenate([card_of[children[is_drawn]], stubs])

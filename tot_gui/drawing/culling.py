@@ -15,8 +15,10 @@ class Spans:
         # Laid end to end, all levels make one rising sequence.
         self._stride = self._most - self._least + 1
         offsets = level * self._stride
-        self._reached = np.maximum.accumulate(high + offsets)
-        self._to_come = np.minimum.accumulate((low + offsets)[::-1])[::-1]
+        self._reached, self._to_come = high + offsets, np.add(low, offsets, out=offsets)
+        if _ever_falls(self._reached) or _ever_falls(self._to_come):  # as edges do, among merges
+            self._reached = np.maximum.accumulate(self._reached)
+            self._to_come = np.minimum.accumulate(self._to_come[::-1])[::-1].copy()
 
     def within(self, levels: Ints, low: float, high: float) -> Ints:
         return _ranges(*self._bounds(levels, low, high))
@@ -35,6 +37,10 @@ class Spans:
         offsets = levels * self._stride
         first = np.searchsorted(self._reached, offsets + max(low, self._least))
         return first, np.searchsorted(self._to_come, offsets + min(high, self._most), "right")
+
+
+def _ever_falls(values: Floats) -> bool:
+    return bool((values[1:] < values[:-1]).any())
 
 
 def _ranges(starts: Ints, stops: Ints) -> Ints:

@@ -76,7 +76,7 @@ def face_of(standings: Standings, row: int, marks: Marks) -> Face:
         BY_USER: thought.by_user,
         NOTED: thought.id in marks.noted,
         BOOKMARKED: thought.id in marks.bookmarked,
-        UNSCORED: score is None and thought.parents,
+        UNSCORED: score is None and thought.parents and thought.operation != "split",
     }
     return Face(
         thought,

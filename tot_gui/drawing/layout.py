@@ -14,6 +14,7 @@ GAP = 10.0
 FAMILY_GAP = 10.0  # more, between the children of different parents
 _MOST_POLISHED = 800
 _UNTANGLING_ROUNDS = 4
+_PULL = 0.99
 _PARENT_WEIGHT = 8.0
 
 
@@ -38,16 +39,6 @@ def arrange(layers: Layers) -> Floats:
         packer.follow_parents()
         packer.ascend()
     return packer.centre - packer.centre[0]
-
-
-def rearrange(layers: Layers, settled: Floats) -> Floats:
-    """Make room for the boxes whose `settled` centre is NaN. Other levels stay as they are."""
-    packer = _Packer(layers)
-    packer.centre = settled.copy()
-    packer.centre[0] = np.nan_to_num(settled[0])
-    for level in np.unique(layers.level[np.isnan(packer.centre)]).tolist():
-        packer.insert(level)
-    return packer.centre
 
 
 def crossings(layers: Layers, centre: Floats) -> int:
@@ -112,23 +103,13 @@ class _Packer:
             for level in range(len(self._boxes) - 2, 0, -1):
                 boxes = self._boxes[level]
                 is_parent = self._children[boxes] > 0
-                preference[boxes][is_parent] = self._of_children(level, preference)[is_parent]
+                # Not all the way, so that two with the same children stay in their order.
+                pull = self._of_children(level, preference) - preference[boxes]
+                preference[boxes] += _PULL * pull * is_parent
             self.descend(preference)
             if (count := crossings(self.layers, self.centre)) < best[0]:
                 best = count, self.centre.copy(), self._rows.copy()
         _, self.centre, self._rows = best
-
-    def insert(self, level: int) -> None:
-        here, by_parents = self.centre[self._boxes[level]], self._of_parents(level, self.centre)
-        self._order(level, by_parents, None)
-        order = self._rows[level][0]
-        is_new = np.isnan(here[order])
-        wanted = np.where(np.isnan(here), by_parents, here)
-        # A newcomer goes between its settled neighbours, however far off its parent is.
-        after = np.maximum.accumulate(np.where(is_new, -np.inf, wanted[order]))
-        before = np.minimum.accumulate(np.where(is_new, np.inf, wanted[order])[::-1])[::-1]
-        wanted[order] = np.minimum(np.maximum(wanted[order], after), before)
-        self._pack(level, wanted)
 
     def _of_parents(self, level: int, values: Floats) -> Floats:
         """For each box of a level, the mean value of its parents."""

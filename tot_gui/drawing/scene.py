@@ -9,19 +9,21 @@ from functools import cached_property
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from tot_gui.drawing.boxes import CARD, WAYPOINT, Boxes, make_boxes
+from tot_gui.drawing.boxes import CARD, WAYPOINT, Boxes, make_boxes, wanted_boxes
 from tot_gui.drawing.culling import Spans
 from tot_gui.drawing.folding import Folds, Shown, apply_folds
-from tot_gui.drawing.layout import Layers, arrange, rearrange
-from tot_gui.drawing.sizing import box_sizes, chip_widths
+from tot_gui.drawing.layout import Layers, arrange
+from tot_gui.drawing.sizing import MOST_MEASURED, box_sizes, chip_widths
+from tot_gui.drawing.splicing import splice, spread
 from tot_gui.drawing.standings import Standings, rows_of
-from tot_gui.thoughts.columns import Columns, Floats, Ints
+from tot_gui.thoughts.columns import Columns, Floats, Ints, Mask
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.thought import Thought
 
-LARGE = 3000  # boxes; from here on, a change moves only the levels that it touches
+LARGE = 3000  # boxes; from here on, a change moves only the boxes that are in its way
 _LEVEL_GAP, _WIDEST_LEVEL_GAP = 46.0, 150.0
 _GAP_PER_RISE = 0.07  # steep edges need more room to be told apart
+_OF_PLACES_ALONE = ("bounds", "box_spans", "edge_spans", "card_of", "usual_size")
 
 
 @dataclass(frozen=True)
@@ -74,27 +76,24 @@ class Scene:
 
     @cached_property
     def best_edges(self) -> Ints:
-        targets = self.boxes.targets
-        is_thought = np.isin(self.boxes.kind[targets], (CARD, WAYPOINT))
-        return np.flatnonzero(self.standings.on_best_path[self.boxes.owner[targets]] & is_thought)
+        boxes = self.boxes
+        edges = np.flatnonzero(self.standings.on_best_path[boxes.owner[boxes.targets]])
+        return edges[np.isin(boxes.kind[boxes.targets[edges]], (CARD, WAYPOINT))]
 
     @cached_property
     def best_spans(self) -> Spans:
         return self._spans_of(self.best_edges)
 
     @cached_property
-    def box_of(self) -> Ints:
-        """By kind and owner, or -1. Waypoints are left out."""
-        table = np.full((WAYPOINT + 1, len(self.columns)), -1)
-        table[self.boxes.kind, self.boxes.owner] = np.arange(len(self))
-        table[WAYPOINT] = -1
-        return table
+    def card_of(self) -> Ints:
+        """By row: its box, or -1."""
+        return self._box_of(CARD)
 
     @cached_property
     def usual_size(self) -> tuple[float, float]:
         """The length and breadth of a smallish card, which decide how much detail fits."""
-        cards = np.flatnonzero(self.boxes.kind == CARD)
-        sample = cards[:: len(cards) // 200 + 1]
+        sample = np.arange(0, len(self), len(self) // MOST_MEASURED + 1)
+        sample = sample[self.boxes.kind[sample] == CARD]
         length, breadth = (np.sort(each[sample]) for each in (self.length, self.breadth))
         return float(length[len(sample) // 4]), float(breadth[len(sample) // 4])
 
@@ -104,7 +103,7 @@ class Scene:
 
     def prepared(self) -> "Scene":
         """With all that a first frame needs worked out, on the calling thread."""
-        for name in ("bounds", "edge_spans", "best_edges", "box_of", "usual_size"):
+        for name in (*_OF_PLACES_ALONE, "best_spans"):
             getattr(self, name)
         return self
 
@@ -125,7 +124,7 @@ class Scene:
         """The thought's box, if it is on show."""
         if thought_id not in self.graph:
             return None
-        box = int(self.box_of[CARD, self.graph.position(thought_id)])
+        box = int(self.card_of[self.graph.position(thought_id)])
         return box if box >= 0 else None
 
     def reach(self, area: QRectF) -> tuple[Ints, float, float]:
@@ -141,9 +140,30 @@ class Scene:
         found = self.box_spans.within(*self.reach(area))
         return found[self.boxes.kind[found] != WAYPOINT]
 
-    def matches_in(self, other: "Scene") -> Ints:
-        """For each box, the same box in the scene that this one was built from, or -1."""
-        return _matches(self.boxes, self.columns, other)
+    def matches_in(self, other: "Scene", boxes: Ints | slice = slice(None)) -> Ints:
+        """For each box, the same box in another scene of this session, or -1."""
+        kind, owner = self.boxes.kind[boxes], self.boxes.owner[boxes]
+        is_shared = owner < self.columns.shared_with(other.columns)
+        matches = np.full(len(kind), -1)
+        for each in set(kind.tolist()) - {WAYPOINT}:
+            among = is_shared & (kind == each)
+            matches[among] = (other.card_of if each == CARD else other._box_of(each))[owner[among]]
+        return matches
+
+    def has_sizes(self, length: Floats, breadth: Floats) -> bool:
+        return np.array_equal(self.length, length) and np.array_equal(self.breadth, breadth)
+
+    def showing(self, standings: Standings, arrangement: Arrangement, shown: Shown) -> "Scene":
+        """The same boxes in the same places, for another version of the graph."""
+        scene = replace(self, standings=standings, arrangement=arrangement, shown=shown, cache={})
+        if len(standings.graph) == len(self.graph):
+            vars(scene).update((name, getattr(self, name)) for name in _OF_PLACES_ALONE)
+        return scene
+
+    def _box_of(self, kind: int) -> Ints:
+        table, boxes = np.full(len(self.graph), -1), np.flatnonzero(self.boxes.kind == kind)
+        table[self.boxes.owner[boxes]] = boxes
+        return table
 
     def _spans_of(self, edges: Ints | slice) -> Spans:
         """By the level of their targets."""
@@ -157,26 +177,25 @@ def build_scene(
 ) -> Scene:
     """`before`, an earlier scene of the same session, saves most of the work."""
     arrangement = arrangement or Arrangement()
-    standings, columns = Standings(graph), graph.columns
+    standings = Standings(graph)
     shown = apply_folds(standings, arrangement.folds)
-    boxes = make_boxes(columns, shown, rows_of(graph, arrangement.expanding))
+    wanted = wanted_boxes(shown, rows_of(graph, arrangement.expanding))
+    spliced = _spliced(before, graph, arrangement, wanted) if before else None
+    boxes = spliced[0] if spliced else make_boxes(graph.columns, wanted)
     length, breadth = box_sizes(graph, boxes, arrangement.full_text)
     if arrangement.top_down:
         length, breadth = breadth, length
-    layers = Layers(boxes.level, breadth, boxes.sources, boxes.targets)
-    if before and len(breadth) > LARGE and _is_alike(before.arrangement, arrangement):
-        match = _matches(boxes, columns, before)
-        fits = (match >= 0) & (breadth <= before.breadth[match])
-        across = rearrange(layers, np.where(fits, before.across[match], np.nan))
+    if before and boxes is before.boxes and before.has_sizes(length, breadth):
+        return before.showing(standings, arrangement, shown)
+    if spliced and len(boxes.targets) < len(boxes.kind):
+        across = spread(*spliced, breadth)
     else:
-        across = arrange(layers)
-
-    level_start, level_end = _place_levels(boxes, across, length)
-    order = np.argsort(across + boxes.level * (np.ptp(across) + 1), kind="stable")
-    boxes, sizes = boxes.reordered(order), (breadth[order], length[order])
-    return Scene(
-        standings, arrangement, shown, boxes, across[order], *sizes, level_start, level_end
-    )
+        across = arrange(Layers(boxes.level, breadth, boxes.sources, boxes.targets))
+        order = np.argsort(across + boxes.level * (np.ptp(across) + 1), kind="stable")
+        boxes, across = boxes.reordered(order), across[order]
+        length, breadth = length[order], breadth[order]
+    levels = _place_levels(boxes, across, length)
+    return Scene(standings, arrangement, shown, boxes, across, breadth, length, *levels)
 
 
 def between(before: Scene, after: Scene, progress: float) -> Scene:
@@ -195,16 +214,28 @@ def between(before: Scene, after: Scene, progress: float) -> Scene:
     )
 
 
-def _is_alike(before: Arrangement, after: Arrangement) -> bool:
-    def outline(each: Arrangement) -> tuple[object, ...]:
-        return each.top_down, replace(each.folds, pinned=frozenset(), opened=frozenset())
+def _spliced(
+    before: Scene, graph: ThoughtGraph, arrangement: Arrangement, wanted: Mask
+) -> tuple[Boxes, Floats] | None:
+    """None where a fresh layout is as cheap, or where the old one is no guide."""
+    columns, old = graph.columns, before.columns
+    if len(before) <= LARGE or _outline(before.arrangement) != _outline(arrangement):
+        return None
+    shared = columns.shared_with(old)
+    if columns.merges.size or old.merges.size:
+        had = wanted_boxes(before.shown, rows_of(before.graph, before.arrangement.expanding))
+        is_same = shared == len(old) and np.array_equal(wanted, had)
+        return (before.boxes, before.across) if is_same else None
+    boxes = before.boxes
+    if boxes.owner[0] != wanted[CARD].argmax() or boxes.owner[0] >= shared:
+        return None
+    if shared < min(len(old), len(columns)):  # rows after an undo have gone to other thoughts
+        boxes = replace(boxes, owner=np.where(boxes.owner < shared, boxes.owner, len(columns)))
+    return splice(boxes, before.across, wanted, columns.parent)
 
-    return outline(before) == outline(after)
 
-
-def _matches(boxes: Boxes, columns: Columns, before: Scene) -> Ints:
-    is_shared = boxes.owner < columns.shared_with(before.columns)
-    return np.where(is_shared, before.box_of[boxes.kind, boxes.owner * is_shared], -1)
+def _outline(each: Arrangement) -> tuple[object, ...]:
+    return each.top_down, replace(each.folds, pinned=frozenset(), opened=frozenset())
 
 
 def _place_levels(boxes: Boxes, across: Floats, length: Floats) -> tuple[Floats, Floats]:

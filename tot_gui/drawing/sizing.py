@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from tot_gui.drawing.boxes import CARD, PLACEHOLDER, WAYPOINT, Boxes
+from tot_gui.drawing.boxes import CARD, FOLDED_STUB, PLACEHOLDER, PRUNED_STUB, Boxes
 from tot_gui.drawing.lettering import BODY, LABEL, SMALL, natural_width, one_line, width_of, wrap
 from tot_gui.thoughts.columns import GLOSSED, Floats
 from tot_gui.thoughts.graph import ThoughtGraph
@@ -16,9 +16,10 @@ from tot_gui.thoughts.wording import cut_caption
 PADDING = 11
 HEADER = 27  # from a card's top to its text
 FOOTER = 16  # from the text to the card's bottom; it holds the score's bar
-STUB_WIDTH, STUB_HEIGHT = 112, 32
 MOST_MEASURED = 800
 
+_FRAME = float(HEADER + FOOTER)
+_STUB_WIDTH, _STUB_HEIGHT = 112, 32
 _NARROWEST, _USUAL, _WIDEST, _WIDEST_IN_FULL = 164, 212, 252, 460
 _LONG_TEXT = 3 * _USUAL  # a level with a text this wide takes wider cards
 _HEADER_PARTS = 92  # the padding, icon, score and gaps around a label and caption
@@ -30,24 +31,30 @@ _LETTERS_A_LINE = 26
 
 def box_sizes(graph: ThoughtGraph, boxes: Boxes, full_text: bool) -> tuple[Floats, Floats]:
     """Widths and heights. The cards of a level are equally wide."""
-    cards = np.flatnonzero(boxes.kind == CARD)
-    rows = boxes.owner[cards]
-    level_width = np.full(boxes.level[-1] + 1, float(_NARROWEST))
-    height = np.full(len(boxes.kind), float(STUB_HEIGHT))
-    if full_text or len(cards) <= MOST_MEASURED:
-        thoughts = [graph.thoughts[row] for row in rows.tolist()]
-        wanted = [_width(graph, thought, full_text) for thought in thoughts]
-        np.maximum.at(level_width, boxes.level[cards], wanted)
-        widths = level_width[boxes.level[cards]].tolist()
-        height[cards] = [_height(*pair, full_text) for pair in zip(thoughts, widths, strict=True)]
+    if full_text or np.count_nonzero(boxes.kind == CARD) <= MOST_MEASURED:
+        width, height = _measured(graph, boxes, full_text)
     else:
-        level_width[:] = _USUAL
-        lines = np.minimum(graph.columns.text_length[rows] // _LETTERS_A_LINE + 1, _LINES - 1)
-        glosses = graph.columns.having(GLOSSED)[rows] * SMALL.line_height
-        height[cards] = HEADER + lines * BODY.line_height + glosses + FOOTER
-    width = np.where(np.isin(boxes.kind, (CARD, PLACEHOLDER)), level_width[boxes.level], STUB_WIDTH)
-    height[boxes.kind == PLACEHOLDER] = HEADER + BODY.line_height + FOOTER
-    width[boxes.kind == WAYPOINT] = height[boxes.kind == WAYPOINT] = 0
+        columns = graph.columns
+        lines = np.minimum(columns.text_length // _LETTERS_A_LINE + 1, _LINES - 1)
+        heights = lines * BODY.line_height + columns.having(GLOSSED) * SMALL.line_height
+        width, height = np.full(len(boxes.kind), _USUAL, float), heights[boxes.owner] + _FRAME
+    others = np.flatnonzero(boxes.kind != CARD)
+    kind = boxes.kind[others]
+    is_stub, is_placeholder = np.isin(kind, (PRUNED_STUB, FOLDED_STUB)), kind == PLACEHOLDER
+    width[others] = is_stub * _STUB_WIDTH + is_placeholder * width[others]
+    height[others] = is_stub * _STUB_HEIGHT + is_placeholder * (_FRAME + BODY.line_height)
+    return width, height
+
+
+def _measured(graph: ThoughtGraph, boxes: Boxes, full_text: bool) -> tuple[Floats, Floats]:
+    cards = np.flatnonzero(boxes.kind == CARD)
+    thoughts = [graph.thoughts[row] for row in boxes.owner[cards].tolist()]
+    level_width = np.full(boxes.level[-1] + 1, float(_NARROWEST))
+    np.maximum.at(level_width, boxes.level[cards], [_width(graph, t, full_text) for t in thoughts])
+    width, height = level_width[boxes.level], np.zeros(len(boxes.kind))
+    height[cards] = [
+        _height(*pair, full_text) for pair in zip(thoughts, width[cards].tolist(), strict=True)
+    ]
     return width, height
 
 
@@ -81,4 +88,4 @@ def _height(thought: Thought, width: float, full_text: bool) -> float:
     inner = width - 2 * PADDING
     text = max(1, len(wrap(thought.text, BODY, inner, lines))) * BODY.line_height
     gloss = len(wrap(thought.gloss, SMALL, inner, gloss_lines)) * SMALL.line_height
-    return HEADER + text + gloss + FOOTER
+    return _FRAME + text + gloss

@@ -3,12 +3,27 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from tot_gui.drawing.boxes import CARD, PLACEHOLDER
+from tot_gui.drawing.boxes import PLACEHOLDER, WAYPOINT
 from tot_gui.drawing.camera import Camera, fitted
 from tot_gui.drawing.frame import shows_dots
 from tot_gui.drawing.scene import Scene
+from tot_gui.drawing.sizing import MOST_MEASURED
 
 READABLE = 0.9
+_MOST_CONSIDERED = 100
+
+
+def first_look(scene: Scene, area: QRectF) -> Camera:
+    """All of it or, where a little scrolling buys readable text, the end of the best path."""
+    whole = fitted(scene.bounds, area)
+    tip = scene.card(scene.standings.tip.id)
+    if not shows_dots(scene, whole) or len(scene) > MOST_MEASURED:
+        return whole
+    camera = whole
+    while shows_dots(scene, camera):
+        camera = camera.zoomed(camera.zoom * 1.1, area.center(), scene.bounds, area)
+    camera = camera.placing(scene.rect(tip or 0).center(), area.center())
+    return camera.including(scene.bounds, area)
 
 
 def fit_if_legible(before: Scene, after: Scene, camera: Camera, area: QRectF) -> Camera | None:
@@ -21,30 +36,30 @@ def keeping_place(
     before: Scene, after: Scene, camera: Camera, area: QRectF, selected: tuple[str, ...]
 ) -> Camera:
     """Holds still the selected card if it is in view, else the box nearest the middle."""
-    match = after.matches_in(before)
-    now_at = np.full(len(before), -1)
-    now_at[match[match >= 0]] = np.flatnonzero(match >= 0)
     seen = camera.rect_to_scene(area)
-    candidates = before.boxes_in(seen)
-    candidates = candidates[now_at[candidates] >= 0]
-    if not len(candidates):
+    chosen = [box for box in map(before.card, selected) if box is not None]
+    candidates = before.box_spans.sample(*before.reach(seen), _MOST_CONSIDERED).tolist()
+    candidates += [box for box in chosen if seen.intersects(before.rect(box))]
+    matches = before.matches_in(after, np.array(candidates, np.int64)).tolist()
+    now_at = {box: match for box, match in zip(candidates, matches, strict=True) if match >= 0}
+    if not now_at:
         return camera.including(after.bounds, area)
-    chosen = {before.card(each) for each in selected}
 
     def distance(box: int) -> tuple[bool, float]:
         return box not in chosen, (before.rect(box).center() - seen.center()).manhattanLength()
 
-    anchor = min(candidates[:: len(candidates) // 300 + 1].tolist(), key=distance)
+    anchor = min(now_at, key=distance)
     pixel = camera.to_pixel(before.rect(anchor).topLeft())
     return camera.placing(after.rect(now_at[anchor]).topLeft(), pixel)
 
 
 def following_growth(before: Scene, after: Scene, camera: Camera, area: QRectF) -> Camera:
     """Moves just enough to show what a step added or, failing that, the best of it."""
-    boxes, columns = after.boxes, after.columns
-    is_new = (boxes.kind == CARD) & (boxes.owner >= columns.shared_with(before.columns))
-    is_new |= (boxes.kind == PLACEHOLDER) & (after.matches_in(before) < 0)
-    new = np.flatnonzero(is_new)
+    boxes = after.boxes
+    is_new = boxes.owner >= after.columns.shared_with(before.columns)
+    if after.arrangement.expanding != before.arrangement.expanding:
+        is_new |= boxes.kind == PLACEHOLDER
+    new = np.flatnonzero(is_new & (boxes.kind != WAYPOINT))
     if not len(new):
         return camera
     best = new[after.standings.on_best_path[boxes.owner[new]]]

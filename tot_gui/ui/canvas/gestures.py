@@ -1,7 +1,7 @@
 """Mouse, wheel and trackpad on a surface: pan and zoom here, and clicks to whoever subclasses."""
 
-from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QInputDevice, QMouseEvent, QNativeGestureEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtGui import QHelpEvent, QInputDevice, QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from tot_gui.ui.canvas.surface import Surface
@@ -16,6 +16,10 @@ class MovableSurface(Surface):
         super().__init__(parent)
         self._grabbed_at: QPointF | None = None
         self._is_dragging = False
+        self.viewport().installEventFilter(_ViewportFilter(self))
+
+    def show_tip(self, event: QHelpEvent) -> None:
+        raise NotImplementedError
 
     def click(self, box: int | None, *, adds: bool) -> None:
         raise NotImplementedError
@@ -59,11 +63,25 @@ class MovableSurface(Surface):
             self.pan(QPointF(angle) * 0.6 if pixels.isNull() else QPointF(pixels))
         event.accept()
 
-    def viewportEvent(self, event: QEvent) -> bool:
+    def pinch(self, event: QNativeGestureEvent) -> None:
+        if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self.zoom_to(self.camera.zoom * (1 + event.value()), event.position())
+        elif event.gestureType() == Qt.NativeGestureType.SmartZoomNativeGesture:
+            self.fit()
+
+
+class _ViewportFilter(QObject):
+    """Overriding `viewportEvent` instead would turn any exception in a handler into a crash."""
+
+    def __init__(self, surface: MovableSurface) -> None:
+        super().__init__(surface)
+        self._surface = surface
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent):
-            if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
-                self.zoom_to(self.camera.zoom * (1 + event.value()), event.position())
-            elif event.gestureType() == Qt.NativeGestureType.SmartZoomNativeGesture:
-                self.fit()
-            return True
-        return bool(super().viewportEvent(event))
+            self._surface.pinch(event)
+        elif isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            self._surface.show_tip(event)
+        else:
+            return False
+        return True

@@ -30,6 +30,7 @@ from tot_gui.drawing.sizing import MOST_MEASURED
 from tot_gui.drawing.sprites import Sprites
 from tot_gui.drawing.squeezing import squeezed
 from tot_gui.thoughts.columns import Mask
+from tot_gui.ui.canvas.following import first_look
 from tot_gui.ui.theme import palette
 
 _GLIDE_MS = 260
@@ -72,6 +73,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self._picture = _Picture(self._paint)
         self._left_behind: tuple[Camera, Scene | None] = (self.camera, None)
         self._sprites = Sprites()
+        self._is_untouched = False
         self._has_failed = False
         super().__init__(parent, background=None)
         self._glide = QVariantAnimation(self)
@@ -121,12 +123,21 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self._glide.stop()
         if scene is None and camera != self.camera:
             self._resting.start()
-        self.camera, self.drawn = camera, scene or before
+        self.camera, self.drawn, self._is_untouched = camera, scene or before, False
         if seen and self.isVisible():
             is_small = scene is not None and max(len(scene), len(seen.scene)) <= _MOST_ANIMATED
             self._left_behind = (seen.camera, seen.scene if is_small else None)
             if is_small or (scene is None and camera != seen.camera):
                 self._glide.start()
+        self.redraw()
+
+    def start_over(self, scene: Scene | None) -> None:
+        """Show a scene that owes nothing to the one before."""
+        self._glide.stop()
+        self.drawn, self._is_untouched = scene, True
+        if scene:
+            self.camera = first_look(scene, self.clear_area)
+            self.is_fitted = self.camera == fitted(scene.bounds, self.clear_area)
         self.redraw()
 
     def redraw(self) -> None:
@@ -177,7 +188,9 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         self._picture.cover(self.area)
-        if event and self.is_fitted:
+        if event and self._is_untouched:
+            self.start_over(self.drawn)
+        elif event and self.is_fitted:
             self.fit(glide=False)
 
     def changeEvent(self, event: QEvent) -> None:

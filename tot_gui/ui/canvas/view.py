@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -51,12 +51,12 @@ class GraphView(MovableSurface):
 
     def show_graph(self, graph: ThoughtGraph | None) -> None:
         """Start afresh, with another session's graph."""
-        self.drawn = self.lit = self._building = self._to_reveal = None
+        self.lit = self._building = self._to_reveal = None
+        self.start_over(None)
         self.marks = replace(self.marks, selected=(), tints={})
         folds = Folds(self.arrangement.folds.fold_pruned)
         self.arrangement = replace(self.arrangement, folds=folds, expanding=())
         self.graph = graph
-        self.redraw()
         self.scene_changed.emit()
         self.refresh()
         self.rearranged.emit()
@@ -161,13 +161,10 @@ class GraphView(MovableSurface):
             self.select([*(each for each in selected if adds and each != target), target])
             self._keep_in_view(target)
 
-    def viewportEvent(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            box, scene = self.box_at(QPointF(event.pos())), self.drawn
-            tip = describe_box(scene, box, self.marks) if scene and box is not None else ""
-            QToolTip.showText(event.globalPos(), plain_tip(tip), self)
-            return True
-        return super().viewportEvent(event)
+    def show_tip(self, event: QHelpEvent) -> None:
+        box, scene = self.box_at(QPointF(event.pos())), self.drawn
+        tip = describe_box(scene, box, self.marks) if scene and box is not None else ""
+        QToolTip.showText(event.globalPos(), plain_tip(tip), self)
 
     def _built(self, ticket: object, result: Scene | Exception) -> None:
         if ticket is not self._building:
@@ -182,8 +179,7 @@ class GraphView(MovableSurface):
     def _take(self, scene: Scene) -> None:
         before, self.lit = self.drawn, None
         if before is None or _outlook(before) != _outlook(scene):
-            self.drawn = scene
-            self.fit(glide=False)
+            self.start_over(scene)
         else:
             area, camera = self.clear_area, self.camera
             whole = self.is_fitted and following.fit_if_legible(before, scene, camera, area)

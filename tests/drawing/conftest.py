@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def fonts(qapp):
+    """Measuring text needs an application."""
