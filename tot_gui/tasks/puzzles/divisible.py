@@ -9,7 +9,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, pairwise
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec.structs import replace
 
@@ -26,7 +26,7 @@ from tot_gui.thoughts.thought import Thought
 Piece = TypeVar("Piece", bound=Hashable)
 Item = TypeVar("Item")
 
-_ROOM_TO_TALK = 160  # tokens, beyond those of the result
+_ROOM_TO_TALK = 256  # tokens, beyond those of the result
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,12 @@ class Divisible(Puzzle, Generic[Piece]):
         raise NotImplementedError
 
     def result_tokens(self, share: Share[Piece]) -> int:
-        """A generous bound on the length of a right result."""
+        """A generous bound on the length of a result."""
         raise NotImplementedError
+
+    def result_schema(self, share: Share[Piece]) -> dict[str, Any] | None:
+        """Where the server takes one, it keeps a small model from rambling."""
+        return None
 
     def prompt_values(self, share: Share[Piece]) -> dict[str, object]:
         return {"input": self.written(share.pieces), "count": len(share.pieces)}
@@ -140,7 +144,9 @@ class Divisible(Puzzle, Generic[Piece]):
         }
         data = {"problem": share.problem, "input": values["input"], "results": results}
         tokens = _ROOM_TO_TALK + self.result_tokens(share)
-        request = replace(self.request(step, asked, data, values), max_tokens=tokens)
+        request = self.request(step, asked, data, values, max_tokens=tokens)
+        if asked != "answer":  # which is free to reason first
+            request = replace(request, schema=self.result_schema(share))
         return [replace(request, sample=move.first_sample + each) for each in range(move.count)]
 
 

@@ -12,6 +12,7 @@ from tot_gui.errors import InputError
 from tot_gui.providers.reading import read_text
 from tot_gui.providers.verdicts import read_verdict
 from tot_gui.tasks.asking import ask_and_read
+from tot_gui.tasks.briefing import object_schema, text_schema
 from tot_gui.tasks.puzzles.divisible import Divisible, Share, is_input
 from tot_gui.tasks.puzzles.keywords import sentences
 from tot_gui.tasks.puzzles.slips import mended, with_slips
@@ -26,6 +27,7 @@ _RULE = re.compile(r"^[ \t]*+(?:-{3,}+|={3,}+)[ \t]*+$", re.MULTILINE)
 _MERGED = re.compile(r"<merged>((?:(?!</?merged>).)*+)(</merged>)?", re.IGNORECASE | re.DOTALL)
 _LIST_MARK = re.compile(r"^\s*(?:\d+[.)]|[-*•])\s+")
 _CHARACTERS_PER_TOKEN = 3
+_TOKENS_A_CRITERION = 128
 # A sentence is harder to carry over than a number.
 _SENTENCE_SIZE = 6
 
@@ -70,14 +72,19 @@ class MergeDocumentsTask(Divisible[str]):
         rubric = step.settings.rubric
         low, high = rubric.scale.low, rubric.scale.high
         results = [thought for thought in thoughts if not is_input(thought)]
+        score = {"type": "number", "minimum": low, "maximum": high}
+        entry = object_schema({"reason": text_schema(200), "score": score})
+        schema = object_schema(dict.fromkeys(rubric.names, entry))
+        tokens = _TOKENS_A_CRITERION * (1 + len(rubric.names))
+        criteria = "\n".join(f"- {each.name}: {each.description}" for each in rubric.criteria)
+        form = {name: {"reason": "one sentence", "score": "a number"} for name in rubric.names}
         requests = []
         for thought in results:
             shown = {"input": self.statement(step, thought), "result": thought.text}
-            criteria = "\n".join(f"- {c.name}: {c.description}" for c in rubric.criteria)
-            form = {name: {"reason": "one sentence", "score": "a number"} for name in rubric.names}
             values = shown | {"criteria": criteria, "form": json.dumps(form)}
             data = shown | {"criteria": rubric.names}
-            requests.append(self.request(step, "score", data, values, role="scorer"))
+            request = self.request(step, "score", data, values, role="scorer", max_tokens=tokens)
+            requests.append(replace(request, schema=schema))
         readings = ask_and_read(step, requests, lambda x: read_verdict(x, rubric.names, low, high))
         scored = {}
         for thought, reading in zip(results, readings, strict=True):

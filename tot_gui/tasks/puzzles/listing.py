@@ -106,9 +106,6 @@ class ListTask(Divisible[Piece], Generic[Piece, Entry]):
         flaws = self.flaws(share, thought.text)
         return flaws.sentences() if flaws else ""
 
-    def result_tokens(self, share: Share[Piece]) -> int:
-        return len(self.listed(self.truth(share)))  # some tokenizers take one character a token
-
     def explain(self, step: Step, thought: Thought) -> list[Evidence]:
         if is_input(thought):
             return []

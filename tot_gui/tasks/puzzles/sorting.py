@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import chain, pairwise
+from typing import Any
 
 from tot_gui.errors import InputError
+from tot_gui.tasks.briefing import object_schema
 from tot_gui.tasks.puzzles.divisible import Piece, Share
 from tot_gui.tasks.puzzles.listing import ListTask
 from tot_gui.tasks.puzzles.numbers import parse_numbers, read_numbers, write_numbers
@@ -21,6 +23,14 @@ class NumberListTask(ListTask[Piece, Decimal]):
 
     def combined(self, lists: Iterable[Sequence[Decimal]]) -> list[Decimal]:
         return sorted(chain(*lists))
+
+    def result_tokens(self, share: Share[Piece]) -> int:
+        return 2 * len(self.written(share.pieces))  # a token may hold only one character
+
+    def result_schema(self, share: Share[Piece]) -> dict[str, Any]:
+        kind = "number" if "." in self.written(share.pieces) else "integer"
+        most = len(share.pieces) * 5 // 4 + 1
+        return object_schema({"numbers": {"type": "array", "items": {"type": kind}, "maxItems": most}})
 
 
 class SortTask(NumberListTask[Decimal]):

@@ -1,0 +1,103 @@
+import json
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.loopback import Loopback
+from tot_gui import plugins
+from tot_gui.errors import InputError
+from tot_gui.registry import TASKS
+
+pytestmark = pytest.mark.usefixtures("no_plugins")
+
+
+def install(folder, name, source):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / name).write_text(source, "utf-8")
+    return folder / name
+
+
+def test_the_task_in_the_docs_runs_on_a_server(tot, tmp_path, monkeypatch, documented_plugins):
+    monkeypatch.setenv("TOT_PLUGINS", str(documented_plugins[0]))
+    with Loopback(lambda prompt: "Try cord, card, ward, warm or bold!") as server:
+        choice = server.choice()
+        model = ("--base-url", choice.base_url, "--model", choice.model)
+        found = tot("run", "--task", "ladder", "COLD warm", *model)
+        assert "one length" in tot("run", "--task", "ladder", "cold", *model, status=2)
+    kept = [each["text"] for each in found["thoughts"] if each["state"] != "pruned"]
+    assert {"cord", "card", "ward"} <= set(kept)
+    assert (found["status"], found["answer"]) == ("finished", "warm")
+
+
+def test_the_strategy_and_provider_in_the_docs_work_from_the_folder(tot, home, documented_plugins):
+    shutil.copytree(documented_plugins[0].parent, home / "plugins")
+    options = ("--provider", "word-list", "--strategy", "newest-first", "--keep", 9)
+    found = tot("run", "--task", "ladder", "cold warm", *options)
+    assert found["answer"] == "warm"
+    assert "No model is set up" in tot("run", "--task", "ladder", "cold warm", status=2)
+
+
+def test_an_entry_point_loads(tmp_path, monkeypatch, documented_plugins):
+    site = tmp_path / "site"
+    install(site, "my_ladder.py", documented_plugins[0].read_text("utf-8"))
+    info = site / "my_ladder-1.0.dist-info"
+    install(info, "METADATA", "Metadata-Version: 2.1\nName: my-ladder\nVersion: 1.0\n")
+    install(info, "entry_points.txt", "[tot_gui.plugins]\nladder = my_ladder\n")
+    monkeypatch.syspath_prepend(site)
+    assert plugins.load_plugins() == [plugins.Plugin("ladder", ["task ladder"])]
+    del sys.modules["my_ladder"]
+
+
+@pytest.mark.parametrize(
+    ("source", "fault"),
+    [
+        ("x = 1\n1 / 0", "Line 2: ZeroDivisionError"),
+        ("def", "SyntaxError"),
+        ("raise SystemExit(3)", "SystemExit"),
+        ("print('hello')", "adds nothing"),
+        ("import tot_gui as t\nt.register('sort')(t.Task)", "a task named “sort” already"),
+        ("import tot_gui as t\nt.register('s')(t.Strategy)", "abstract"),
+        ("import tot_gui as t\nt.register('d')(dict)", "no `complete` method"),
+        ("import tot_gui as t\n@t.register\nclass A(t.Task): ...", "A name is one word"),
+        ("import tot_gui as t\n@t.register('half')\nclass A(t.Task): ...\nb", "NameError"),
+    ],
+)
+def test_a_broken_plugin_is_named_and_harms_nothing(tot, home, source, fault):
+    install(home / "plugins", "broken.py", source)
+    before = TASKS.names()
+    assert tot("run", "--task", "sort", "2 1")["answer"] == "[1, 2]"
+    (broken,) = plugins.load_plugins()
+    assert fault in broken.fault
+    assert TASKS.names() == before
+
+
+def test_only_a_plugin_that_works_is_kept(home, tmp_path, documented_plugins):
+    with pytest.raises(InputError, match="did not load"):
+        plugins.add_plugin(install(tmp_path, "bad.py", "1 / 0"))
+    plugins.add_plugin(documented_plugins[0])
+    assert [each.name for each in (home / "plugins").glob("*.py")] == [documented_plugins[0].name]
+    with pytest.raises(InputError, match="loaded already"):
+        plugins.add_plugin(documented_plugins[0])
+
+
+def test_a_data_file_that_names_code_never_runs_it(tot, tmp_path, monkeypatch):
+    ran = tmp_path / "ran"
+    code = install(tmp_path, "named.py", f"open({str(ran)!r}, 'w').close()\nTask = None")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    tot("export", tot("run", "--task", "sort", "2 1")["id"], "session.json")
+    exported = Path("session.json").read_text("utf-8")
+    for name in ("named:Task", "named", str(code)):
+        quoted = json.dumps(name)
+        renamed, count = re.subn(r'"task": ?"sort"', lambda _, q=quoted: f'"task": {q}', exported)
+        assert count
+        (summary,) = tot("import", install(tmp_path, "renamed.json", renamed))
+        assert tot("branches", summary["id"])["answer"] == "[1, 2]"
+        assert "no task named" in tot("step", summary["id"], status=2)
+        template = install(tmp_path, "t.toml", f'title = "T"\n[settings]\ntask = {quoted}')
+        assert "no task" in tot("run", "A question", "--template", template, status=2)
+    assert "is not a number" in tot("run", "--task", "sort", "--input", code, status=2)
+    assert not ran.exists()
