@@ -1,12 +1,15 @@
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
+from tot_gui import plugins
 from tot_gui.cli.main import tot as tot_group
 from tot_gui.log.store import Log
+from tot_gui.registry import PROVIDERS, STRATEGIES, TASKS
 from tot_gui.session.session import Session
 from tot_gui.tasks.demo.task import demo_problem
 from tot_gui.thoughts.settings import ModelChoice
@@ -64,3 +67,22 @@ def tot():
         return result.stderr if status else json.loads(result.stdout)
 
     return run
+
+
+@pytest.fixture
+def no_plugins(monkeypatch):
+    """What a test's plug-ins register is forgotten afterwards."""
+    monkeypatch.setattr(plugins, "_plugins", {})
+    for registry in (TASKS, STRATEGIES, PROVIDERS):
+        monkeypatch.setattr(registry, "_entries", dict(registry._entries))
+
+
+@pytest.fixture
+def documented_plugins(tmp_path, no_plugins):
+    """The task, the strategy and the provider in the docs, each saved as a file."""
+    page = (Path(__file__).parents[1] / "docs" / "extending.md").read_text("utf-8")
+    paths = [tmp_path / "documented" / f"{name}.py" for name in ("ladder", "newest", "words")]
+    paths[0].parent.mkdir()
+    for path, source in zip(paths, re.findall(r"```python\n(.*?)```", page, re.S), strict=True):
+        path.write_text(source, "utf-8")
+    return paths

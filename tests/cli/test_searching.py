@@ -58,9 +58,13 @@ def test_a_template_brings_its_own_plan(tot, tmp_path):
         ("sort", {"a.json": b"[3, 1, 2]"}, "[3, 1, 2]"),
         ("union", {"a.txt": b"1\n2\n", "b.txt": b"2\n3\n"}, "A = [1, 2]\nB = [2, 3]"),
         ("union", {"a.csv": b"Set 1,Set 2\n1,2\n3,\n"}, "A = [1, 3]\nB = [2]"),
-        ("merge-docs", {"a.txt": b"Document 1\nTea.", "b.md": b"Caf\xe9."}, "Document 1\nTea.\n\n---\n\nCafé."),
+        (
+            "merge-docs",
+            {"a.txt": b"Document 1\nTea.", "b.md": b"Caf\xe9."},
+            "Document 1\nTea.\n\n---\n\nCafé.",
+        ),
     ],
-)  # fmt: skip
+)
 def test_input_from_files(tot, tmp_path, task, files, problem):
     options = []
     for name, content in files.items():

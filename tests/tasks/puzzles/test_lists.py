@@ -46,17 +46,32 @@ def test_every_example_ends_with_an_answer_and_repeats_with_its_seed(log, task):
     [
         ("sort", "3 1 2 1", "[1, 1, 2, 3]", "The checker finds no error."),
         ("sort", "3 1 2 1", "[1, 2, 3]", "Missing: 1."),
-        ("sort", "3 1 2 1", "[1, 2, 1, 3, 9, 9]", "Should not be there: 9 (2 times). Out of order: 2 before 1."),
+        (
+            "sort",
+            "3 1 2 1",
+            "[1, 2, 1, 3, 9, 9]",
+            "Should not be there: 9 (2 times). Out of order: 2 before 1.",
+        ),
         ("sort", "10 -2.50 9", "[-2.5, 9.0, 10]", "The checker finds no error."),
         ("intersect", "{1, 2, 3} {3, 2, 9}", "[3, 2]", "The checker finds no error."),
         ("intersect", "1 2\n3 4", "[]", "The checker finds no error."),
         ("intersect", "Set 1: [1, 2]\nSet 2: [2, 3]", "[2, 2]", "Should not be there: 2."),
         ("union", "1, 2, 2; 2, 3", "[1, 2]", "Missing: 3."),
-        ("keywords", "South Sudan, Sudan and Nigeria's turkey.", "Sudan: 1, south sudan: 1", "Missing: Nigeria."),
-        ("keywords", "Keywords: tea, C++\nTea, teapot, tea. C++!", '{"tea": 2, "C++": 1}', "The checker finds no error."),
+        (
+            "keywords",
+            "South Sudan, Sudan and Nigeria's turkey.",
+            "Sudan: 1, south sudan: 1",
+            "Missing: Nigeria.",
+        ),
+        (
+            "keywords",
+            "Keywords: tea, C++\nTea, teapot, tea. C++!",
+            '{"tea": 2, "C++": 1}',
+            "The checker finds no error.",
+        ),
         ("keywords", "Keywords: 茶\n我喝茶。茶很好。", '{"茶": 1}', "Missing: 茶."),
     ],
-)  # fmt: skip
+)
 def test_the_checker_names_each_error(log, task, text, result, verdict):
     thought = checked(log, task, text, result)
     assert thought.rationale["accuracy"] == verdict
@@ -143,7 +158,11 @@ def test_the_checker_agrees_with_the_published_answers(log, data, task, name, co
     graphs = [solve(log, task, text, steps=0).graph for text in read_inputs(checker, [path])]
     ours = [checker.truth(checker.share(graph, graph.root)) for graph in graphs]
     assert len(ours) == 20
-    assert [Counter(a) - Counter(b) | Counter(b) - Counter(a) for a, b in zip(ours, published, strict=True) if a != b] == []
+    assert [
+        Counter(a) - Counter(b) | Counter(b) - Counter(a)
+        for a, b in zip(ours, published, strict=True)
+        if a != b
+    ] == []
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,17 @@ from tot_gui.tasks.puzzles.numbers import parse_numbers, read_numbers, write_num
 from tot_gui.tasks.puzzles.starting import task_named
 
 NUMBERS = st.lists(st.decimals(-(10**9), 10**9, places=3), min_size=1, max_size=40)
-FRAGMENTS = [*"[]{}(),;:.-+ \n\"'", "0", "12", "٣", "Peru", "keywords:", "\n---\n", "<merged>", "\0"]
+FRAGMENTS = [
+    *"[]{}(),;:.-+ \n\"'",
+    "0",
+    "12",
+    "٣",
+    "Peru",
+    "keywords:",
+    "\n---\n",
+    "<merged>",
+    "\0",
+]
 NOISE = st.one_of(st.text(), st.lists(st.sampled_from(FRAGMENTS)).map("".join))
 DIVISIBLE = ("sort", "intersect", "union", "keywords", "merge-docs")
 

@@ -30,7 +30,9 @@ class NumberListTask(ListTask[Piece, Decimal]):
     def result_schema(self, share: Share[Piece]) -> dict[str, Any]:
         kind = "number" if "." in self.written(share.pieces) else "integer"
         most = len(share.pieces) * 5 // 4 + 1
-        return object_schema({"numbers": {"type": "array", "items": {"type": kind}, "maxItems": most}})
+        return object_schema(
+            {"numbers": {"type": "array", "items": {"type": kind}, "maxItems": most}}
+        )
 
 
 class SortTask(NumberListTask[Decimal]):

@@ -1,6 +1,7 @@
 """Merging, distilling, refining or splitting the selected thoughts."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -121,7 +122,7 @@ class OperationDialog(Dialog):
         if is_typed:
             done, failed = self.outcomes()
         else:  # a model may take long, and the canvas shows its progress
-            done, failed = lambda _: None, self._offer_typing
+            done, failed = lambda _: None, partial(self._offer_typing, order.note)
             self.accept()
 
         def show(made: list[Thought]) -> None:
@@ -140,23 +141,22 @@ class OperationDialog(Dialog):
         parts = text.split("\n\n" if "\n\n" in text else "\n")
         return [Thought(part.strip()) for part in parts if part.strip()]
 
-    def _offer_typing(self, error: Exception) -> None:
+    def _offer_typing(self, note: str, error: Exception) -> None:
         """Called after the dialog has closed, so it touches none of its widgets."""
         window = self._window
 
         def reopen() -> None:
             record = window.workspace.record
             if record and record.id == self._session_id:
-                OperationDialog(window, self._graph, self._operation, self._parents).type_instead()
+                dialog = OperationDialog(window, self._graph, self._operation, self._parents)
+                dialog.note.setText(note)
+                dialog.use(_TYPED)
+                dialog.open()
 
         if type(error) is TotError:
             window.banner.say(str(error), "danger", {"Type it instead…": reopen})
         else:
             window.jobs.report(error)
-
-    def type_instead(self) -> None:
-        self.use(_TYPED)
-        self.open()
 
     def _model_form(self) -> QWidget:
         settings = self._graph.settings

@@ -27,11 +27,12 @@ _MOST_CALLS = 40
 
 def remarks(graph: ThoughtGraph, thought: Thought) -> Iterator[tuple[str, str]]:
     """Lines of text, each with its label role."""
+    lead = "Critique: " if thought.operation == "refine" else ""
     for text, role in (
         (thought.gloss, "dim"),
         (thought.answer not in (None, thought.text) and f"Answer: {thought.answer}", "dim"),
         (len(thought.parents) > 1 and f"Made from {_parent_labels(graph, thought)}.", "dim"),
-        (thought.cut != "invalid" and thought.remark, "dim"),
+        (thought.cut != "invalid" and thought.remark and f"{lead}{thought.remark}", "dim"),
         (thought.inferred and "Its file stores no edges, so its parents were inferred.", "dim"),
         (thought.stale and "Stale: a thought above it was edited since it was made.", "warning"),
         (thought.fallback and "A fallback: every call that could have chosen failed.", "warning"),
