@@ -144,3 +144,8 @@ def test_what_python_writes_and_sqlite_cannot_hold(log):
 )
 def test_a_table_is_not_taken_for_a_trace(tmp_path, name, content, expected):
     assert is_trace(write(tmp_path, content, name)) is expected
+
+
+def test_json_from_a_chat_and_scores_as_text(log):
+    text = json.dumps(traces.llm_reasoners()).replace("0.5", '"0.5"')
+    assert imported(log, f"```json\n{text}\n```\n").graph["1"].overall == 0.5

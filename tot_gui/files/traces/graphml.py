@@ -1,13 +1,12 @@
 """GraphML, ours or any tool's. An edge runs from a parent to its child."""
 
-import math
 from collections import deque
 from typing import Any, get_args
 from xml.etree.ElementTree import Element
 
 from tot_gui.errors import InputError
 from tot_gui.files.traces.building import check_count
-from tot_gui.files.traces.source import Source
+from tot_gui.files.traces.source import Source, as_score
 from tot_gui.files.traces.thought_list import Listing, record_of
 from tot_gui.thoughts.record import SessionRecord
 from tot_gui.thoughts.thought import Operation, Reason, State
@@ -74,7 +73,7 @@ def _listing(graph: Element, keys: dict[str, Element]) -> dict[str, Any]:
 def _entry(node: str, fields: Attributes) -> dict[str, Any]:
     criteria = _prefixed(fields, CRITERION)
     fields = {name.lower(): value for name, value in fields.items()}
-    scores = (_number(fields[name]) for name in _SCORE_NAMES if name in fields)
+    scores = (as_score(fields[name]) for name in _SCORE_NAMES if name in fields)
     return {
         "id": node,
         "text": next((fields[name] for name in _TEXT_NAMES if name in fields), node),
@@ -126,16 +125,8 @@ def _prefixed(fields: Attributes, prefix: str) -> dict[str, float]:
     return {
         name.removeprefix(prefix): number
         for name, value in fields.items()
-        if name.startswith(prefix) and (number := _number(value)) is not None
+        if name.startswith(prefix) and (number := as_score(value)) is not None
     }
-
-
-def _number(text: str) -> float | None:
-    try:
-        number = float(text)
-    except ValueError:
-        return None
-    return number if math.isfinite(number) else None
 
 
 def _is_true(fields: Attributes, name: str) -> bool:

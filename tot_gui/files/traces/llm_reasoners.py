@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tot_gui.errors import InputError
 from tot_gui.files.traces.building import Trace, by_level, describe
-from tot_gui.files.traces.source import Source, is_score
+from tot_gui.files.traces.source import Source, as_score
 from tot_gui.tasks.imported import file_data
 from tot_gui.thoughts.events import Cursor
 from tot_gui.thoughts.record import Annotations, SessionRecord
@@ -99,13 +99,13 @@ def _thought(node: _Node, edges: list[_Edge], states: dict[str, Any]) -> Thought
     step = _fields(edges[0].data, "action") if edges else {}
     state = describe(node.data, states.get(parents[0]) if parents else None)
     action = describe(step.get("action"))
-    scores = (step.get(name) for name in ("Q", "reward", "score"))
+    scores = (as_score(step.get(name)) for name in ("Q", "reward", "score"))
     return Thought(
         action or state or f"Node {node.id}",
         str(node.id),
         parents,
         gloss=shorten(state, 200) if action else "",
-        overall=next((float(each) for each in scores if is_score(each)), None),
+        overall=next((each for each in scores if each is not None), None),
         data=file_data(_fields(node.data, "state") | step),
     )
 

@@ -21,6 +21,7 @@ Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 Score = Annotated[float, msgspec.Meta(ge=-MAX_SCORE, le=MAX_SCORE)]
 
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
+_FENCE = re.compile(r"\s*```\w*\r?\n")
 _GLANCE = 65_536
 _JSON_LINES = re.compile(r"\s*\{.*\}\s*\n\s*\{")
 _LIST_OF_OBJECTS = re.compile(r"\s*\[\s*\{")
@@ -56,6 +57,15 @@ def is_score(value: object) -> TypeGuard[float]:
     return isinstance(value, int | float) and abs(value) <= MAX_SCORE
 
 
+def as_score(value: object) -> float | None:
+    """A number, even one written as text; None for anything else."""
+    try:
+        number = float(value) if isinstance(value, str) else value
+    except ValueError:
+        return None
+    return float(number) if is_score(number) else None
+
+
 def is_trace(path: Path) -> bool:
     """Whether the file is meant as a trace, even a damaged one, and not as a table in JSON."""
     try:
@@ -82,7 +92,7 @@ def read_source(path: Path) -> Source:
         raise InputError("It is empty.")
     if text.lstrip().startswith("<"):
         return Source(name, xml=_parse_xml(text.lstrip()))
-    return Source(name, json=_parse_json(text))
+    return Source(name, json=_parse_json(_unfenced(text)))
 
 
 def _decoded(content: bytes) -> str:
@@ -92,6 +102,13 @@ def _decoded(content: bytes) -> str:
         return codecs.getincrementaldecoder(encoding)().decode(content)
     except UnicodeError:
         return content.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+
+
+def _unfenced(text: str) -> str:
+    """JSON copied from a chat sits in a code block. Its lines keep their numbers."""
+    if fence := _FENCE.match(text):
+        return "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
+    return text
 
 
 def _parse_json(text: str) -> Any:
