@@ -1,6 +1,5 @@
 """Tuning the sliders on labelled tickets, with the gain measured on tickets left out."""
 
-import itertools
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from tot_gui.errors import InputError
 from tot_gui.tasks.ticket.categories import CategoryTree
 from tot_gui.tasks.ticket.desk import Desk
+from tot_gui.tasks.ticket.local.fitting import likeliest
 from tot_gui.tasks.ticket.local.lessons import FOLDS, fold_of
 from tot_gui.tasks.ticket.local.scorer import READ_AHEAD, scorer_for
 from tot_gui.tasks.ticket.starting import Method, Ticket
@@ -18,9 +18,8 @@ from tot_gui.thoughts.control import Control, Progress
 from tot_gui.thoughts.text import same_meaning_key
 
 FEWEST_LABELS = 10
-_MOST_SCORES = 500_000  # tickets × categories; more would add time and no precision
-_STEPS = 20  # each weight is a multiple of 5%
-_SMOOTHING = 0.08  # a lone lucky setting counts for less than a good neighbourhood
+_MOST_SCORES = 1_000_000  # tickets × categories; more would add time and no precision
+_USUAL_SHARPNESS = 1.5  # turns scores into log-odds
 
 
 @dataclass(frozen=True)
@@ -65,26 +64,36 @@ def fit_weights(
     labels = np.array([places.get(tree.find_code(each.label) or (), -1) for each in usable])
     beam = _Beam(tree, method.settings.keep or len(paths))
 
-    steps = itertools.product(range(_STEPS + 1), repeat=len(kinds))
-    grid = np.array([each for each in steps if sum(each) == _STEPS]) / _STEPS
-    hits = np.zeros((len(grid), len(usable)))
-    for at, weights in enumerate(grid):
-        control.report(Progress("Trying weights", at, len(grid)))
-        hits[at] = beam.winners(scores @ weights) == labels
-    nearness = np.exp(-(((grid[:, None] - grid) / _SMOOTHING) ** 2).sum(axis=2) / 2)
-    smoothed = nearness @ hits / nearness.sum(axis=1, keepdims=True)
-
     folds = np.array([fold_of(each.text) for each in usable])
-    tuned = np.array([smoothed[:, folds != fold].sum(axis=1).argmax() for fold in range(FOLDS)])
-    after = hits[tuned[folds], np.arange(len(usable))]
+    usual = _USUAL_SHARPNESS * np.maximum(np.mean(today, axis=0), 0.1)
+    after = np.zeros(len(usable))
+    for fold in range(FOLDS):
+        control.report(Progress("Tuning the weights", fold, FOLDS))
+        is_left_out = folds == fold
+        weights = _tuned(scores[~is_left_out], labels[~is_left_out], beam.is_code, usual)
+        after[is_left_out] = beam.winners(scores[is_left_out] @ weights) == labels[is_left_out]
     before = beam.winners(np.einsum("nck,nk->nc", scores, np.array(today))) == labels
     return FittedWeights(
-        dict(zip(kinds, grid[smoothed.sum(axis=1).argmax()].tolist(), strict=True)),
+        dict(zip(kinds, _tuned(scores, labels, beam.is_code, usual).tolist(), strict=True)),
         len(usable),
         float(before.mean()),
         float(after.mean()),
         float(1.96 * (after - before).std(ddof=1) / np.sqrt(len(usable))),
     )
+
+
+def _tuned(
+    scores: NDArray[np.float64],
+    labels: NDArray[np.intp],
+    is_code: NDArray[np.bool],
+    usual: NDArray[np.float64],
+) -> NDArray[np.float64]:
+    """By likelihood: counting hits would chase the few tickets that happen to tip."""
+    is_listed = labels >= 0
+    strengths = scores[is_listed][:, is_code].transpose(0, 2, 1).astype(np.float32)
+    found = likeliest(strengths, (is_code.cumsum() - 1)[labels[is_listed]], usual)
+    shares: NDArray[np.float64] = found.astype(np.float64) / found.sum()
+    return shares.round(2)
 
 
 class _Beam:
@@ -97,7 +106,7 @@ class _Beam:
         self._keep = keep
         self._levels = [np.flatnonzero(depths == depth + 1) for depth in range(tree.depth)]
         self._parents = np.array([places.get(path[:-1], -1) for path in paths])
-        self._is_code = np.array([tree.is_code(path) for path in paths])
+        self.is_code = np.array([tree.is_code(path) for path in paths])
 
     def winners(self, scores: NDArray[np.float64]) -> NDArray[np.intp]:
         kept = np.full_like(scores, -np.inf)
@@ -107,5 +116,5 @@ class _Beam:
             last = -min(self._keep, len(level))
             least = np.partition(rivals, last, axis=1)[:, [last]]
             kept[:, level] = np.where(rivals >= least, rivals, -np.inf)
-        found: NDArray[np.intp] = np.where(self._is_code, kept, -np.inf).argmax(axis=1)
+        found: NDArray[np.intp] = np.where(self.is_code, kept, -np.inf).argmax(axis=1)
         return found

@@ -1,17 +1,20 @@
 """Fit weights to my labels."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QProgressBar
 
 from tot_gui.errors import InputError
-from tot_gui.experiments.tickets.weight_fitting import FittedWeights, fit_weights
 from tot_gui.thoughts.control import Control, Progress
 from tot_gui.thoughts.text import counted
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.tickets.forms import weights_text
 from tot_gui.ui.tickets.state import TicketsState
 from tot_gui.ui.widgets import Dialog, label, named, restyle
+
+if TYPE_CHECKING:
+    from tot_gui.experiments.tickets.weight_fitting import FittedWeights
 
 
 class FitDialog(Dialog):
@@ -27,10 +30,12 @@ class FitDialog(Dialog):
             self.body.addWidget(part)
         self.body.addStretch()
         self.ok.setEnabled(False)
-        self.resize(540, 250)
+        self.resize(540, 210)
         coded = state.coded
 
-        def work(control: Control) -> FittedWeights:
+        def work(control: Control) -> "FittedWeights":
+            from tot_gui.experiments.tickets.weight_fitting import fit_weights  # slow to import
+
             desk = coded.batch.stored_desk() if coded else None
             if coded is None or desk is None:
                 raise InputError("The batch's sessions have been deleted.", "Code them again.")
@@ -58,7 +63,7 @@ class FitDialog(Dialog):
         self._headline.hide()
         self.show_error(error)
 
-    def _show(self, fitted: FittedWeights) -> None:
+    def _show(self, fitted: "FittedWeights") -> None:
         self._bar.hide()
         self._weights = fitted.weights
         self._headline.setText(f"Best weights: {weights_text(fitted.weights)}")

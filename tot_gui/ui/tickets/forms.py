@@ -15,7 +15,7 @@ from tot_gui.ui.shell.window import Window
 from tot_gui.ui.tickets.column_choice import ColumnChoice
 from tot_gui.ui.tickets.loading import Loaded
 from tot_gui.ui.tickets.state import TicketsState
-from tot_gui.ui.widgets import ask_for_file, button, label, named, restyle, row
+from tot_gui.ui.widgets import ask_for_file, button, holder, label, named, restyle, row
 
 MASK = "Mask e-mail addresses, phone and card numbers"
 
@@ -51,8 +51,16 @@ class ExamplesForm(QWidget):
             "Code columns", " > ", "Tick one column for each level, from the top down"
         )
         self._note = label(role="dim", wrap=True)
+        browse = button(
+            "Open…", lambda: ask_for_file(self, "Open examples", TABLE_FILTER, self._use)
+        )
+        named(browse, "Open examples", "Learn from another file")
         self.setLayout(
-            form_of(("Examples", self.examples), ("Codes in", self.labels), ("", self._note))
+            form_of(
+                ("Examples", holder(row((self.examples, 1), browse))),
+                ("Codes in", self.labels),
+                ("", self._note),
+            )
         )
         self.examples.activated.connect(self._choose)
         self.labels.changed.connect(lambda names: state.change(labels=names, listed=(), levels=()))
@@ -68,7 +76,6 @@ class ExamplesForm(QWidget):
         else:
             titles[example_sources().examples] = "The example desk, a web shop"
         titles[""] = "None: go by the categories' names"
-        titles[_BROWSE] = "Choose a file…"
         self.examples.clear()
         for path, title in titles.items():
             self.examples.addItem(title, path)
@@ -81,17 +88,14 @@ class ExamplesForm(QWidget):
         restyle(self._note, "role", "danger" if is_fault else "dim")
 
     def _choose(self) -> None:
-        def use(path: Path) -> None:
-            self._state.open_examples(path, self._explain)
-
         wanted = self.examples.currentData()
-        if wanted == _BROWSE:
-            self._refresh()
-            ask_for_file(self, "Open examples", TABLE_FILTER, use)
-        elif wanted in ("", self._state.loaded.sources.tickets):
+        if wanted in ("", self._state.loaded.sources.tickets):
             self._state.change(examples=wanted)
         else:
-            use(Path(wanted))
+            self._use(Path(wanted))
+
+    def _use(self, path: Path) -> None:
+        self._state.open_examples(path, self._explain)
 
     def _explain(self, error: Exception) -> None:
         self._refresh()

@@ -106,6 +106,7 @@ class TicketsPage(QWidget):
         ):
             signal.connect(self._refresh)
         state.opened.connect(lambda: self.tabs.setCurrentWidget(self.setup))
+        state.opened.connect(self._forget_hint)
         state.finished.connect(self._show_outcome)
         window.workspace.log_changed.connect(self._follow_log)
         self._refresh()
@@ -197,6 +198,10 @@ class TicketsPage(QWidget):
         first = rows.index(wanted) if wanted in rows else 0
         show_tickets(self._window, export.table.name, listed, first)
 
+    def _forget_hint(self) -> None:
+        if self.isVisible() and self._window.banner.tone == "accent":
+            self._window.banner.hide()
+
     def _follow_log(self) -> None:
         if self.isVisible():
             self.state.refresh()
@@ -220,10 +225,13 @@ class TicketsPage(QWidget):
         if progress:
             self._bar.setRange(0, progress.total)
             self._bar.setValue(progress.done)
-        for idle in (self._open, self._history):
-            idle.setEnabled(not progress)
+        for idle in (self._open, self._history, self._code):
+            idle.setVisible(not progress)
         is_done = state.is_batch_current and not state.resumable
-        self._code.setText("Resume" if state.resumable else "Code again" if coded else "Code all")
+        if not progress:
+            self._code.setText(
+                "Resume" if state.resumable else "Code again" if coded else "Code all"
+            )
         self._code.setEnabled(state.can_code)
         self._step.setEnabled(bool(loaded.export and loaded.desk))
         self._export.setEnabled(coded is not None)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QSplitter
 
 from tot_gui.experiments.tickets.results import review_queue
@@ -19,7 +19,7 @@ from tot_gui.ui.tickets.entries import open_tree, ticket_entry
 from tot_gui.ui.tickets.loading import Coded
 from tot_gui.ui.tickets.state import TicketsState
 from tot_gui.ui.tickets.ticket_view import TicketView
-from tot_gui.ui.widgets import choice, column, holder, label, named, row
+from tot_gui.ui.widgets import choice, column, holder, icon_button, label, named, row
 
 _QUEUE = "queue"
 _VIEWS: dict[str, tuple[str, Callable[[Verdict], bool]]] = {
@@ -45,7 +45,10 @@ class ReviewTab(QSplitter):
         self.list = EntryList("Tickets to review", self._entry)
         self._count = label(role="dim")
         self.ticket = TicketView(window, self._rule, self._open)
-        top = row(self.views, (self.search, 1), self._count, margin=10)
+        self._rulings: list[Verdict] = []  # as each ticket stood before
+        self._undo = icon_button("undo", "Undo the last review (Ctrl+Z)", self._take_back)
+        self._undo.setEnabled(False)
+        top = row(self.views, (self.search, 1), self._count, self._undo, margin=10)
         self.addWidget(holder(column(top, (self.list, 1), spacing=0)))
         self.addWidget(self.ticket)
         self.setChildrenCollapsible(False)
@@ -56,14 +59,24 @@ class ReviewTab(QSplitter):
         self.search.textChanged.connect(lambda: self._relist(0))
         self.list.selectionModel().currentChanged.connect(self._show)
         self.list.doubleClicked.connect(self._open)
-        within = Qt.ShortcutContext.WidgetWithChildrenShortcut
-        QShortcut(QKeySequence("Return"), self.list, self._open, context=within)
-        QShortcut(QKeySequence("Ctrl+Return"), self, self.ticket.confirm, context=within)
-        for place in range(self.ticket.MOST_CODES):
-            pick = QShortcut(QKeySequence(str(place + 1)), self.list, context=within)
-            pick.activated.connect(lambda place=place: self.ticket.codes.highlight(place))
+        for listed in (self.list, self.ticket.codes):
+            listed.installEventFilter(self)
         state.coded_changed.connect(lambda: self._relist(None))
         self._relist(0)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
+            return False
+        with_control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            (self.ticket.confirm if with_control or watched is not self.list else self._open)()
+        elif event.matches(QKeySequence.StandardKey.Undo):
+            self._undo.click()
+        elif event.text().isdecimal():
+            self.ticket.codes.highlight(int(event.text()) - 1)
+        else:
+            return False
+        return True
 
     @property
     def _row(self) -> int | None:
@@ -102,13 +115,22 @@ class ReviewTab(QSplitter):
         if self._coded and self._row is not None:
             open_tree(self._window, self._coded.verdicts[self._row].session)
 
-    def _rule(self, session_id: int, code: CodePath) -> None:
+    def _rule(self, verdict: Verdict, code: CodePath) -> None:
+        self._rulings.append(verdict)
+        self._change(verdict.session, lambda session: rule(session, code))
+
+    def _take_back(self) -> None:
+        verdict = self._rulings.pop()
+        self._change(verdict.session, lambda session: session.go_to(verdict.head))
+
+    def _change(self, session_id: int, command: Callable[[Session], None]) -> None:
         workspace = self._window.workspace
+        self._undo.setEnabled(bool(self._rulings))
 
         def elsewhere(_: Control) -> None:
             session = Session.open(workspace.log, session_id)
             try:
-                rule(session, code)
+                command(session)
             finally:
                 session.close()
 
@@ -117,7 +139,7 @@ class ReviewTab(QSplitter):
             self.list.setFocus()
 
         if workspace.record and workspace.record.id == session_id:
-            workspace.do(lambda session, _: rule(session, code), done)
+            workspace.do(lambda session, _: command(session), done)
         else:
             self._window.jobs.start(elsewhere, done)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 
+from tot_gui.files.tickets import has_columns
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.table_preview import TablePreview
 from tot_gui.ui.tickets.column_choice import ColumnChoice
@@ -55,7 +56,19 @@ class SetupTab(QSplitter):
         self._fault.setText(loaded.export_fault)
         self._form.setRowVisible(self.sheet, self.sheet.count() > 1)
         self._form.setRowVisible(self._fault, bool(loaded.export_fault))
-        self.preview.show_table(table, {*self.text.chosen, *sources.labels})
+        chosen = [
+            name
+            for name in (*sources.text, *sources.labels)
+            if table and has_columns(table, [name])
+        ]
+        self.preview.show_table(table, chosen)
+        header = self.preview.grid.horizontalHeader()
+        # The chosen columns come first, as an export can have hundreds.
+        order = dict.fromkeys(
+            [*(table.index(name) for name in chosen if table), *range(header.count())]
+        )
+        for place, at in enumerate(each for each in order if each < header.count()):
+            header.moveSection(header.visualIndex(at), place)
 
 
 def card(title: str, *parts: QWidget) -> QFrame:

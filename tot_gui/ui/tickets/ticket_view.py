@@ -21,7 +21,10 @@ class TicketView(QWidget):
     MOST_CODES = 5
 
     def __init__(
-        self, window: Window, rule: Callable[[int, CodePath], None], open_tree: Callable[[], None]
+        self,
+        window: Window,
+        rule: Callable[[Verdict, CodePath], None],
+        open_tree: Callable[[], None],
     ) -> None:
         super().__init__()
         self._log, self._rule = window.workspace.log, rule
@@ -101,7 +104,7 @@ class TicketView(QWidget):
 
     def _settle(self, code: CodePath) -> None:
         if self._verdict:
-            self._rule(self._verdict.session, code)
+            self._rule(self._verdict, code)
 
     def _list(self, codes: list[tuple[CodePath, float | None]]) -> None:
         self._codes = codes

@@ -55,7 +55,9 @@ class TreeEditor(QWidget):
         self.view.itemActivated.connect(self._edit)
         self.view.currentItemChanged.connect(self._enable)
         for keys, act in (("F2", self._edit), ("Delete", self._remove), ("Insert", self._add)):
-            QShortcut(QKeySequence(keys), self.view, act, context=Qt.ShortcutContext.WidgetShortcut)
+            QShortcut(QKeySequence(keys), self.view, act).setContext(
+                Qt.ShortcutContext.WidgetShortcut
+            )
 
         self._for_a_category = [
             icon_button("pencil-outline", "Rename, describe or move (F2)", self._edit),

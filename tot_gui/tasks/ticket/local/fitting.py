@@ -64,10 +64,10 @@ def fit(
 
     usual = np.array([_USUAL_SHARPNESS[kind] for kind in kinds])
     sharpness = np.concatenate(
-        [_likeliest(strengths[:, [at]], right, usual[[at]]) for at in range(len(kinds))]
+        [likeliest(strengths[:, [at]], right, usual[[at]]) for at in range(len(kinds))]
     )
     usual = np.array([_USUAL_WEIGHTS[kind] for kind in kinds])
-    weights = _likeliest(strengths * sharpness[:, None], right, usual / usual.sum())
+    weights = likeliest(strengths * sharpness[:, None], right, usual / usual.sum())
     weights = np.maximum(weights / weights.sum(), _LEAST_WEIGHT)
 
     least = _LEAST_LIKENESS if CLOSEST in kinds else _LEAST_KEYWORD_STRENGTH
@@ -153,7 +153,7 @@ def _regression(vectors: Vectors, codes: NDArray[np.intp], emphasis: Matrix) -> 
     return found
 
 
-def _likeliest(strengths: Matrix, right: NDArray[np.intp], usual: NDArray[np.float64]) -> Matrix:
+def likeliest(strengths: Matrix, right: NDArray[np.intp], usual: NDArray[np.float64]) -> Matrix:
     """The factor for each kind under which the right codes are likeliest, pulled to the usual."""
     rows = np.arange(len(right))
     strength_of_right = strengths[rows, :, right].sum(axis=0, dtype=np.float64)
