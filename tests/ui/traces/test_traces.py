@@ -75,6 +75,7 @@ def test_the_export_dialog_previews_copies_and_saves(ui, tmp_path):
     ui.press("F5", "Ctrl+Shift+E")
     dialog = ui.dialog()
     assert "Remaining risks" in dialog.preview.toPlainText()
+    assert "<table" in dialog.preview.toHtml()
     QTest.keyClick(dialog.kinds, Qt.Key.Key_End)
     ui.settle()
     ui.click("Copy", dialog)

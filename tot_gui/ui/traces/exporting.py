@@ -110,7 +110,8 @@ class TextExportDialog(Dialog):
         if self._kind in (_PLAN, _JOURNAL):
             self.preview.setLineWrapMode(QTextEdit.LineWrapMode.WidgetWidth)
             document.setDefaultFont(self.font())
-            document.setMarkdown(text, QTextDocument.MarkdownFeature.MarkdownNoHTML)
+            features = QTextDocument.MarkdownFeature
+            document.setMarkdown(text, features.MarkdownDialectGitHub | features.MarkdownNoHTML)
         else:
             self.preview.setLineWrapMode(QTextEdit.LineWrapMode.NoWrap)
             document.setDefaultFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))

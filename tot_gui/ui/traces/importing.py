@@ -5,8 +5,9 @@ from pathlib import Path
 
 from tot_gui.errors import StoppedError
 from tot_gui.log.queries import Filter
-from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.control import Control, Progress
 from tot_gui.thoughts.record import SessionRecord
+from tot_gui.thoughts.text import shorten
 from tot_gui.ui.shell.hooks import Opener
 from tot_gui.ui.shell.window import Window
 
@@ -47,8 +48,14 @@ def _import(window: Window, path: Path) -> None:
         else:
             window.report(error)
 
-    control = window.jobs.start(work, arrive, failed=fail)
-    window.banner.say(f"Importing {path.name}…", offers={"Cancel": control.stop})
+    def count(progress: Progress) -> None:
+        # Only the text changes, so that Cancel stays under the pointer.
+        if progress.total > 1 and window.banner.message.text().startswith(doing):
+            window.banner.message.setText(f"{doing} {progress.done:,} of {progress.total:,}")
+
+    doing = f"Importing {shorten(path.name, 100)}…"
+    control = window.jobs.start(work, arrive, progress=count, failed=fail)
+    window.banner.say(doing, offers={"Cancel": control.stop})
 
 
 def _list(window: Window, path: Path, records: list[SessionRecord]) -> None:
