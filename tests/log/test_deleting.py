@@ -9,6 +9,7 @@ from tot_gui.log.replies import recent_replies
 from tot_gui.log.store import Log
 from tot_gui.session.session import Session
 from tot_gui.tasks.demo.task import demo_problem
+from tot_gui.tasks.ticket.local import saved_fits
 from tot_gui.thoughts.problem import Input
 from tot_gui.thoughts.thought import Thought
 
@@ -79,6 +80,19 @@ def test_a_shared_input_goes_with_its_last_session(log):
     log.delete([second.id])
     assert query(log.path, "select * from inputs") == []
     assert typed(log, "Another").id == 3
+
+
+def test_the_local_scorers_cache_goes_with_the_last_ticket_of_a_desk(log, home):
+    inputs = {"desk": Input.of(b"labelled tickets")}
+    first, second = (typed(log, "Which?", "This", inputs=inputs) for _ in range(2))
+    query(log.path, "update sessions set task = 'ticket'")
+    fit = saved_fits._path("any")
+    fit.parent.mkdir()
+    fit.write_text("their words")
+    log.delete([first.id])
+    assert fit.exists()
+    log.delete([second.id])
+    assert b"their words" not in all_bytes(home)
 
 
 def test_nothing_is_deleted_while_one_of_the_sessions_has_a_writer(log, demo):

@@ -1,3 +1,5 @@
+import time
+
 from tests.log.helpers import solved, typed
 from tot_gui.session.comparison import Fact, compare
 from tot_gui.session.fork import fork, forked_from
@@ -19,14 +21,23 @@ def test_a_fork_goes_on_like_its_original_and_outlives_it(log):
     original.note("A", "early")
     original.note("A1.1", "late")
     forked = fork(log, original.record, 2)
-    log.delete([original.id])
     forked.run()
+    assert Fact("Calls before the fork", "", "3") in compare(original.record, forked.record).costs
+    log.delete([original.id])
     record = log.load(forked.id)
     assert [each.text for each in record.graph] == [each.text for each in original.graph]
     assert list(record.annotations.notes.values()) == ["early"]
     assert record.usage.calls == 5
     for thought in record.graph.thoughts[1:]:
         assert {call.reply.text for call in record.calls_behind(thought)} == {thought.text}
+
+
+def test_a_forks_time_to_decide_leaves_out_the_wait_before_it(log, demo, monkeypatch):
+    demo.step()
+    next_week = time.time() + 7 * 86_400
+    monkeypatch.setattr(time, "time", lambda: next_week)
+    fork(log, demo.record).run()
+    assert log.sessions()[0].seconds < 3600
 
 
 def test_a_comparison_names_the_first_parting_and_what_differs(log):

@@ -45,8 +45,8 @@ def sessions(
 ) -> None:
     """List the log, newest first."""
     where = Filter(
-        since=since and _unix_time(since),
-        until=until and _unix_time(until.replace(hour=23, minute=59, second=59)) + 1,
+        since=_unix_time(since) if since else None,
+        until=_unix_time(until.replace(hour=23, minute=59, second=59)) + 1 if until else None,
         outcome="" if outcome == "none" else outcome,
         **fields,
     )

@@ -124,9 +124,11 @@ def _result(record: SessionRecord) -> dict[str, str]:
 
 def _cost(record: SessionRecord) -> dict[str, str]:
     usage = record.usage
+    inherited = sum(call.cached_from is not None for call in record.calls) - usage.cached
     return {
         "Thoughts": f"{len(record.graph) - 1:,}",
         "Calls": f"{usage.calls:,}",
+        "Calls before the fork": f"{inherited:,}" if inherited > 0 else "",
         "Tokens": f"{usage.tokens:,}",
         "Failed calls": f"{usage.failed:,}" if usage.failed else "",
         "From the cache": f"{usage.cached:,}" if usage.cached else "",

@@ -1,6 +1,7 @@
 """A new session that starts as another was at some moment."""
 
 import re
+import time
 
 from msgspec.structs import replace
 
@@ -24,9 +25,11 @@ def fork(log: Log, record: SessionRecord, seq: int | None = None) -> Session:
         raise InputError(
             f"Session {record.id} has no event {seq}.", f"Its events are 1 to {len(source.events)}."
         )
+    # As if its past had just happened, or its time to a decision would count the days between.
+    delay = time.time() - source[seq].at
     history = History(
         [
-            replace(event, seq=number, previous=number - 1 or None)
+            replace(event, seq=number, previous=number - 1 or None, at=event.at + delay)
             for number, event in enumerate(source.line_to(seq), 1)
         ]
     )

@@ -84,7 +84,8 @@ class Browser(QStackedWidget):
 
     @property
     def selected(self) -> list[Summary]:
-        spans = self.table.selectionModel().selection()
+        selection = self.table.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
         places = {at for span in spans for at in range(span.top(), span.bottom() + 1)}
         return [self.rows.rows[at] for at in sorted(places) if at >= 0]
 
@@ -129,7 +130,7 @@ class Browser(QStackedWidget):
         current = self.table.currentIndex()
         shown = self.rows.rows[current.row()] if is_several and current.isValid() else None
         shown = shown or next(iter(selected), None)
-        self.preview.show_session(shown and shown.id, self.rows.where.search)
+        self.preview.show_session(shown.id if shown else None, self.rows.where.search)
 
     def _show_menu(self, at: QPoint) -> None:
         menu = QMenu(self)

@@ -1,5 +1,7 @@
 """Keeps the open session in step with what other windows and programs write to it."""
 
+from functools import partial
+
 from PySide6.QtCore import QObject
 
 from tot_gui.errors import InputError
@@ -30,11 +32,11 @@ class Follower(QObject):
         if self._workspace.is_busy:
             self._watcher.look_again()
         elif record:
-            self._checking.start(
-                lambda _: log.is_current(record), lambda is_same: is_same or self._catch_up(record)
-            )
+            self._checking.start(lambda _: log.is_current(record), partial(self._catch_up, record))
 
-    def _catch_up(self, checked: SessionRecord) -> None:
+    def _catch_up(self, checked: SessionRecord, is_current: bool) -> None:
+        if is_current:
+            return
         workspace = self._workspace
         if workspace.is_busy or workspace.record is not checked:
             self._watcher.look_again()  # the change may have been this window's own

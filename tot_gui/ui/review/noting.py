@@ -86,7 +86,7 @@ class OutcomeDialog(Dialog):
             self.body.addWidget(label(paragraph.accessibleName()))
             self.body.addWidget(paragraph, 1)
         self.body.addLayout(_form(self._answers))
-        self._choices.checkedButton().setFocus()
+        self._choices.buttons()[self._choices.checkedId()].setFocus()
         self.resize(560, 480)
 
     def submit(self) -> None:

@@ -111,7 +111,7 @@ def _facts(loaded: _Loaded) -> dict[str, str | None]:
     return {
         f"Found in {counted(len(loaded.found), 'thought')}": first_found,
         "Answer" if record.status == "finished" else "Ahead": record.answer,
-        "Diagnosis": diagnosis and f"{diagnosis.sentence} {diagnosis.remedy}",
+        "Diagnosis": f"{diagnosis.sentence} {diagnosis.remedy}" if diagnosis else None,
         "Outcome": ". ".join(filter(None, outcome)),
         "Lesson": notes.lesson,
         **notes.reflections,
