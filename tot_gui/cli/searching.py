@@ -13,14 +13,18 @@ from tot_gui.cli.search_options import search_options, with_options
 from tot_gui.cli.steering import run_and_show
 from tot_gui.errors import InputError
 from tot_gui.files.task_inputs import read_inputs
-from tot_gui.providers.choices import require_choice
 from tot_gui.search.recipes import RECIPES, closest_attempt
 from tot_gui.session.session import Session
 from tot_gui.tasks.demo.task import demo_problem
 from tot_gui.tasks.problem.examples import scripts
 from tot_gui.tasks.problem.starting import example_problem
 from tot_gui.tasks.problem.warnings import about_siblings
-from tot_gui.tasks.puzzles.starting import task_named, task_problem, tasks_with_input
+from tot_gui.tasks.puzzles.starting import (
+    task_named,
+    task_problem,
+    tasks_with_input,
+    with_usable_model,
+)
 from tot_gui.tasks.templates import load_template
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.task import Task
@@ -131,8 +135,7 @@ def _check_combination(arguments: dict[str, object]) -> None:
 
 
 def _steered(problem: Problem, options: dict[str, Any]) -> Problem:
-    settings = with_options(problem.settings, options)
-    return replace(problem, settings=settings.changed(proposer=require_choice(settings.proposer)))
+    return with_usable_model(replace(problem, settings=with_options(problem.settings, options)))
 
 
 def _example(name: str) -> Problem:

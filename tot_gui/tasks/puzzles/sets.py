@@ -18,6 +18,7 @@ _BRACKETED = re.compile(r"[\[{(]([^\[\]{}()]*+)[\]})]")
 class _SetTask(NumberListTask[Member]):
     input_hint = "Two sets of numbers, each in brackets or on a line of its own."
     columns = ("Set",)
+    separator = "\n\n"
 
     def pieces(self, text: str) -> list[Member]:
         sets = _two_sets(text)

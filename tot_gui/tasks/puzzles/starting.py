@@ -5,11 +5,12 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from tot_gui.errors import InputError
+from tot_gui.providers.choices import require_choice
 from tot_gui.registry import TASKS
 from tot_gui.tasks.templates import load_template, template_files, user_folder
 from tot_gui.thoughts.limits import MAX_TEXT_LENGTH, check_limit
 from tot_gui.thoughts.problem import Problem
-from tot_gui.thoughts.settings import SIMULATOR, ModelChoice
+from tot_gui.thoughts.settings import LOCAL, SIMULATOR, ModelChoice
 from tot_gui.thoughts.task import Task
 from tot_gui.thoughts.template import Template, prompt_inputs
 from tot_gui.thoughts.text import storable
@@ -59,3 +60,13 @@ def task_problem(name: str, text: str, template: Template | None = None) -> Prob
         problem = replace(problem, settings=template.settings, inputs=inputs)
     proposer = ModelChoice(SIMULATOR if has_stand_in(task) else "")
     return replace(problem, settings=problem.settings.changed(task=name, proposer=proposer))
+
+
+def with_usable_model(problem: Problem) -> Problem:
+    """The problem with the blanks of its model filled in, or an error that says what to choose."""
+    settings = problem.settings
+    if settings.proposer.provider == LOCAL:
+        raise InputError("The local scorer only codes tickets.", "Choose a language model.")
+    if settings.is_simulated and not has_stand_in(TASKS[settings.task]()):
+        raise InputError("This task has no simulated model.", "Choose a real one.")
+    return replace(problem, settings=settings.changed(proposer=require_choice(settings.proposer)))

@@ -26,7 +26,7 @@ _EXAMPLES = {
     "game24": ("Game of 24", "A tree whose every step is checked in exact fractions."),
     "keywords": ("Counting countries", "Four passages are counted, and distilled into one tally."),
     "intersect": ("What two sets share", "Each range of values is solved apart, and joined."),
-    "union": ("Two sets as one", "The checker's critique repairs what the join dropped."),
+    "union": ("Two sets as one", "Every number of either set, checked range by range."),
     "merge-docs": ("Four notices into one", "A merge is scored for what it keeps and repeats."),
 }
 

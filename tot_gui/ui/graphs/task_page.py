@@ -8,9 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QFormLayout, QFrame, QPlainTextEdit, QSpinBox
 
-from tot_gui.errors import InputError
 from tot_gui.files.task_inputs import read_inputs
-from tot_gui.providers.choices import require_choice
 from tot_gui.search.recipes import RECIPES, with_recipe
 from tot_gui.search.rehearsal import rehearse
 from tot_gui.session.forecast import forecast_words
@@ -20,6 +18,7 @@ from tot_gui.tasks.puzzles.starting import (
     own_templates_for,
     task_problem,
     tasks_with_input,
+    with_usable_model,
 )
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.problem import Problem
@@ -176,10 +175,8 @@ def _problem(
     name: str, text: str, template: Template | None, recipe: str, model: ModelChoice
 ) -> Problem:
     problem = task_problem(name, text, template)
-    if model.provider == SIMULATOR and not problem.settings.is_simulated:
-        raise InputError("This task has no simulated model.", "Choose a real one.")
-    settings = with_recipe(problem.settings, recipe).changed(proposer=require_choice(model))
-    return replace(problem, settings=settings)
+    settings = with_recipe(problem.settings, recipe).changed(proposer=model)
+    return with_usable_model(replace(problem, settings=settings))
 
 
 def _outlook(build: Callable[[], Problem], task: Task, control: Control) -> str:
