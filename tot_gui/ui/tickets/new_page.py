@@ -1,42 +1,59 @@
 """One typed ticket, in the New dialog."""
 
-from PySide6.QtWidgets import QPlainTextEdit
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QPlainTextEdit, QProgressBar
+from shiboken6 import isValid
 
 from tot_gui.errors import InputError
-from tot_gui.session.session import Session
 from tot_gui.tasks.ticket.starting import Ticket
-from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.control import Control, Progress
+from tot_gui.thoughts.problem import Problem
 from tot_gui.ui.shell.hooks import NewPage
-from tot_gui.ui.shell.window import SEARCH, Window
+from tot_gui.ui.shell.window import Window
 from tot_gui.ui.tickets.forms import ExamplesForm, ScorerForm
 from tot_gui.ui.tickets.state import TicketsState
 from tot_gui.ui.tickets.tree_editor import TreeEditor
-from tot_gui.ui.widgets import column, named, row
+from tot_gui.ui.widgets import column, holder, label, named, row
 
 
 class TicketPage(NewPage):
     def __init__(self, window: Window, state: TicketsState) -> None:
         super().__init__()
         self._window, self._state = window, state
-        self.text = named(QPlainTextEdit(state.typed), "Ticket")
+        self.text = named(QPlainTextEdit(), "Ticket")
         self.text.setPlaceholderText("Type or paste the ticket")
         self.text.setTabChangesFocus(True)
-        left = column((self.text, 1), ExamplesForm(state), ScorerForm(window, state))
+        self._message, self._bar = label(role="dim"), named(QProgressBar(), "Progress")
+        self._activity = holder(column(self._message, self._bar, spacing=4))
+        self._activity.hide()
+        forms = (ExamplesForm(state), ScorerForm(window, state))
+        left = column((self.text, 1), *forms, self._activity)
         self.setLayout(row((left, 3), (TreeEditor(window, state), 2), spacing=14))
         self.setFocusProxy(self.text)
         state.offer_example_desk()
 
-    def problem(self) -> None:
-        """It starts the session itself, so that a download shows progress and can be stopped."""
-        window, state = self._window, self._state
-        text = state.typed = self.text.toPlainText().strip()
+    def problem(self) -> Callable[[], Problem]:
+        state, jobs = self._state, self._window.jobs
+        text = self.text.toPlainText().strip()
         if not text:
             raise InputError("Type the ticket first.")
-        if state.loaded.desk is None:
-            raise InputError(state.loaded.desk_fault or "Choose examples, or give categories.")
+        control = Control(lambda progress: jobs.post(partial(self._advance, progress)))
+        self.destroyed.connect(lambda: control.stop())
 
-        def create(control: Control) -> Session:
-            return Session.create(window.workspace.log, state.problem(Ticket(text), control))
+        def build() -> Problem:
+            try:
+                return state.problem(Ticket(text), control)
+            finally:
+                jobs.post(partial(self._advance, None))
 
-        window.show_page(SEARCH)
-        window.workspace.switch(create, lambda: setattr(state, "typed", ""))
+        return build
+
+    def _advance(self, progress: Progress | None) -> None:
+        if isValid(self):
+            self._activity.setVisible(progress is not None)
+            if progress:
+                self._message.setText(progress.message)
+                self._bar.setRange(0, progress.total)
+                self._bar.setValue(progress.done)

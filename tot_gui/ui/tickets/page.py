@@ -62,7 +62,9 @@ class TicketsPage(QWidget):
         self._bar = named(QProgressBar(), "Progress of the batch")
         self._bar.setFixedWidth(220)
         self._step = button("Step a ticket", self._step_current)
-        named(self._step, "Step a ticket", "Go level by level on the canvas")
+        named(
+            self._step, "Step a ticket", "Go level by level on the canvas. Or double-click a row."
+        )
         self._code = button("Code all", self.code_all)
         self._stop = named(button("Stop", state.stop), "Stop", "You can resume later (Esc)")
         self._export = button("Export…", self.export)
@@ -188,15 +190,18 @@ class TicketsPage(QWidget):
     def _step_ticket(self, wanted: int) -> None:
         state = self.state
         export = state.loaded.export
-        if not (export and state.loaded.desk):
+        if not (export and state.can_code):
             return
-
         rows = export.rows_with_text
-        tickets = (export.tickets[row] for row in rows)
-        listed = [TicketRow(each.name, each.text, partial(state.problem, each)) for each in tickets]
-        self._window.show_page(SEARCH)
         first = rows.index(wanted) if wanted in rows else 0
-        show_tickets(self._window, export.table.name, listed, first)
+
+        def hand_over() -> None:
+            tickets = (export.tickets[row] for row in rows)
+            listed = [TicketRow(t.name, t.text, partial(state.problem, t)) for t in tickets]
+            self._window.show_page(SEARCH)
+            show_tickets(self._window, export.table.name, listed, first)
+
+        state.prepare(export.tickets[rows[first]], hand_over)
 
     def _forget_hint(self) -> None:
         if self.isVisible() and self._window.banner.tone == "accent":
@@ -225,7 +230,7 @@ class TicketsPage(QWidget):
         if progress:
             self._bar.setRange(0, progress.total)
             self._bar.setValue(progress.done)
-        for idle in (self._open, self._history, self._code):
+        for idle in (self._open, self._history, self._step, self._code):
             idle.setVisible(not progress)
         is_done = state.is_batch_current and not state.resumable
         if not progress:
@@ -233,7 +238,7 @@ class TicketsPage(QWidget):
                 "Resume" if state.resumable else "Code again" if coded else "Code all"
             )
         self._code.setEnabled(state.can_code)
-        self._step.setEnabled(bool(loaded.export and loaded.desk))
+        self._step.setEnabled(state.can_code)
         self._export.setEnabled(coded is not None)
         restyle(self._code, "role", "" if is_done else "primary")
         restyle(self._export, "role", "primary" if is_done else "")

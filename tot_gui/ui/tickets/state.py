@@ -53,9 +53,8 @@ class TicketsState(QObject):
         self.choice = ModelChoice(LOCAL)
         self.weights: dict[str, float] = {}
         self.mask = False
-        self.typed = ""  # the ticket in the New dialog, kept in case its start fails
         self.coded: Coded | None = None
-        self.progress: Progress | None = None  # set while a batch runs
+        self.progress: Progress | None = None  # set while a batch runs, or the scorer gets ready
         self._batch: TicketBatch | None = None
         self._running: Control | None = None
         # Each change builds on the one before, so they take turns on a worker of their own.
@@ -163,16 +162,26 @@ class TicketsState(QObject):
             self._window.jobs.post(partial(setattr, self, "_batch", batch))
             batch.run(self.taught(desk, control), control)
 
-        def end(error: Exception | None) -> None:
-            self._running = None
-            if error:
-                self._window.jobs.report(error)
+        def end(has_finished: bool) -> None:
             self._window.workspace.log_changed.emit()
-            self.refresh(None if error else self.finished.emit)
+            self.refresh(self.finished.emit if has_finished else None)
+
+        self._start(work, end)
+
+    def prepare(self, ticket: Ticket, then: Callable[[], object]) -> None:
+        """Download and learn what the ticket needs, with the progress on this page."""
+        self._start(partial(self.problem, ticket), lambda is_ready: is_ready and then())
+
+    def _start(self, work: Callable[[Control], object], end: Callable[[bool], object]) -> None:
+        def settle(outcome: object) -> None:
+            self._running = None
             self._advance(None)
+            if isinstance(outcome, Exception):
+                self._window.jobs.report(outcome)
+            end(not isinstance(outcome, Exception))
 
         self._advance(Progress("Getting ready"))
-        self._running = self._window.jobs.start(work, end, progress=self._advance, failed=end)
+        self._running = self._window.jobs.start(work, settle, progress=self._advance, failed=settle)
 
     def stop(self) -> None:
         if self._running:

@@ -3,7 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,12 +53,18 @@ def fit(
     chosen: NDArray[np.intp],
     vectors: Vectors,
     control: Control,
+    calibrated: Fit | None = None,
 ) -> Fit:
-    """Learn from the `chosen` lessons only. `vectors` has a row for each of those."""
+    """Learn from the `chosen` lessons only. `vectors` has a row for each of those.
+
+    Calibrating takes most of the time, so a fit that is nearly the same may lend its own.
+    """
     taught = [lessons[at] for at in chosen]
     course = _Course(tree, taught, [terms_of(each.text) for each in taught], vectors)
-    control.report(Progress("Learning from the examples", 0, FOLDS + 1))
+    control.report(Progress("Learning from the examples"))
     witnesses = _train(course, np.arange(len(taught)))
+    if calibrated:
+        return replace(calibrated, witnesses=witnesses, lessons=chosen)
     kinds = witnesses.kinds
     strengths, right = _held_out(course, len(kinds), control)
 

@@ -128,7 +128,10 @@ class Scorer:
 
         chosen = np.flatnonzero([fold == NO_FOLD or each.fold != fold for each in self.lessons])
         vectors = self._embed([self.lessons[at].text for at in chosen], control, on_disk=True)
-        fitted = fit(self.desk.tree, self.lessons, chosen, vectors, control)
+        tree, uncorrected = self.desk.tree, None
+        if self.desk.corrections:
+            uncorrected = Scorer(Desk(tree, self.desk.examples), self.model)._fit(fold, control)
+        fitted = fit(tree, self.lessons, chosen, vectors, control, uncorrected)
         saved_fits.save(key, fitted)
         return fitted
 
