@@ -3,14 +3,18 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QWidget
 
 from tot_gui.experiments.tickets.sources import example_sources, example_text
+from tot_gui.experiments.tickets.verdicts import with_corrections
 from tot_gui.files.tables import TABLE_FILTER
 from tot_gui.tasks.ticket.local.scorer import KEYWORDS_ONLY
+from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.settings import LOCAL, ModelChoice
 from tot_gui.thoughts.text import counted
 from tot_gui.ui.models.picker import ModelPicker
+from tot_gui.ui.shell.jobs import Latest
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.tickets.column_choice import ColumnChoice
 from tot_gui.ui.tickets.loading import Loaded
@@ -43,9 +47,10 @@ def narrow_box(name: str, tip: str = "") -> QComboBox:
 
 
 class ExamplesForm(QWidget):
-    def __init__(self, state: TicketsState) -> None:
+    def __init__(self, window: Window, state: TicketsState) -> None:
         super().__init__()
-        self._state = state
+        self._state, self._log = state, window.workspace.log
+        self._counting = Latest(window.jobs, self)
         self.examples = narrow_box("Examples", "Tickets that already have their codes")
         self.labels = ColumnChoice(
             "Code columns", " > ", "Tick one column for each level, from the top down"
@@ -55,13 +60,17 @@ class ExamplesForm(QWidget):
             "Open…", lambda: ask_for_file(self, "Open examples", TABLE_FILTER, self._use)
         )
         named(browse, "Open examples", "Learn from another file")
-        self.setLayout(
-            form_of(
-                ("Examples", holder(row((self.examples, 1), browse))),
-                ("Codes in", self.labels),
-                ("", self._note),
-            )
+        tip = "Each code that you reached by backtracking, or settled in Review, is an example too"
+        self.learning = named(QCheckBox(), "Learn from my corrections", tip)
+        self.learning.clicked.connect(lambda is_on: setattr(state, "learns", is_on))
+        self._form = form_of(
+            ("Examples", holder(row((self.examples, 1), browse))),
+            ("Codes in", self.labels),
+            ("", self._note),
+            ("", self.learning),
         )
+        self._form.setRowVisible(self.learning, False)
+        self.setLayout(self._form)
         self.examples.activated.connect(self._choose)
         self.labels.changed.connect(lambda names: state.change(labels=names, listed=(), levels=()))
         state.loaded_changed.connect(self._refresh)
@@ -82,6 +91,23 @@ class ExamplesForm(QWidget):
         self.examples.setCurrentIndex(self.examples.findData(sources.examples))
         self.labels.show_columns(table.columns if table else (), sources.labels)
         self._say(loaded.desk_fault or _account(loaded), is_fault=bool(loaded.desk_fault))
+        self._count_corrections()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._count_corrections()
+
+    def _count_corrections(self) -> None:
+        desk, log = self._state.loaded.desk, self._log
+
+        def count(control: Control) -> int:
+            return len(with_corrections(desk, log, control).corrections) if desk else 0
+
+        def show(found: int) -> None:
+            self.learning.setText(f"Learn from my {counted(found, 'correction')} too")
+            self.learning.setChecked(self._state.learns)
+            self._form.setRowVisible(self.learning, found > 0)
+
+        self._counting.start(count, show)
 
     def _say(self, text: str, *, is_fault: bool) -> None:
         self._note.setText(text)
@@ -151,7 +177,7 @@ class ScorerForm(QWidget):
         model = state.choice.model if is_local else ""
         titles = {
             model: f"Meaning by {Path(model).name}, and keywords",
-            "": "Meaning and keywords (23 MB download, once)",
+            "": "Meaning and keywords (gets 23 MB once)",
             KEYWORDS_ONLY: "Keywords alone (no download)",
             _BROWSE: "Another embedding model, from a folder…",
         }

@@ -28,7 +28,7 @@ class TicketPage(NewPage):
         self._message, self._bar = label(role="dim"), named(QProgressBar(), "Progress")
         self._activity = holder(column(self._message, self._bar, spacing=4))
         self._activity.hide()
-        forms = (ExamplesForm(state), ScorerForm(window, state))
+        forms = (ExamplesForm(window, state), ScorerForm(window, state))
         left = column((self.text, 1), *forms, self._activity)
         self.setLayout(row((left, 3), (TreeEditor(window, state), 2), spacing=14))
         self.setFocusProxy(self.text)

@@ -27,7 +27,12 @@ class SetupTab(QSplitter):
         self._form = form_of(("Sheet", self.sheet), ("Text in", self.text), ("", self._fault))
         self.preview = TablePreview()
         choices = row(
-            (card("What to read and learn from", holder(self._form), ExamplesForm(state)), 1),
+            (
+                card(
+                    "What to read and learn from", holder(self._form), ExamplesForm(window, state)
+                ),
+                1,
+            ),
             (card("Who scores", ScorerForm(window, state)), 1),
             spacing=12,
         )

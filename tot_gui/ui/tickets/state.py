@@ -53,6 +53,7 @@ class TicketsState(QObject):
         self.choice = ModelChoice(LOCAL)
         self.weights: dict[str, float] = {}
         self.mask = False
+        self.learns = True  # from the corrections in the log
         self.coded: Coded | None = None
         self.progress: Progress | None = None  # set while a batch runs, or the scorer gets ready
         self._batch: TicketBatch | None = None
@@ -150,7 +151,7 @@ class TicketsState(QObject):
         return ticket_problems(self.taught(desk, control), method, [ticket], control)[0]
 
     def taught(self, desk: Desk, control: Control) -> Desk:
-        return with_corrections(desk, self._log, control)
+        return with_corrections(desk, self._log, control) if self.learns else desk
 
     def run(self, resumed: TicketBatch | None) -> None:
         loaded, log = self.loaded, self._log

@@ -13,8 +13,8 @@ from tot_gui.thoughts.task import Evidence
 from tot_gui.thoughts.text import shorten
 
 _EXAMPLES_SHOWN = 3
-_WORDS_SHOWN = 6
-_EXCERPT = 160
+_WORDS_SHOWN = 4
+_EXCERPT = 130
 _FAINTEST_WORD = 0.005
 _SOURCES = {"example": "", "correction": "Your correction: ", "name": "The category's own name: "}
 
@@ -23,9 +23,9 @@ def explain(scorer: Scorer, text: str, path: CodePath, control: Control) -> list
     """With an empty path, what is known of the ticket as a whole."""
     appraisal = scorer.appraise(text, control)
     found = [
-        Evidence("Closest examples", _closest(scorer, appraisal, path)),
-        Evidence("Words that point here", _words(appraisal, text, path) if path else []),
         Evidence("Worth knowing", [(note, "") for note in _notes(appraisal)]),
+        Evidence("Words that point here", _words(appraisal, text, path) if path else []),
+        Evidence("Closest examples", _closest(scorer, appraisal, path)),
     ]
     return [each for each in found if each.lines]
 
@@ -74,7 +74,6 @@ def _notes(appraisal: Appraisal) -> list[str]:
     notes = {
         "Scored by keywords alone, without the embedding model.": not appraisal.vector.size,
         "This ticket is unlike the examples, so perhaps no code fits it.": appraisal.is_unfamiliar,
-        "This ticket is among the examples. So that its own label cannot count, it was scored "
-        "without the fifth of them that it belongs to.": appraisal.is_held_out,
+        "This ticket is an example too, and was scored without its label.": appraisal.is_held_out,
     }
     return [note for note, applies in notes.items() if applies]
