@@ -72,6 +72,7 @@ def test_an_empty_cell_is_unscored_and_not_zero(compare):
         ("name,a\nTea,10-Aug\n", "into a date"),
         ("name,a\nTea,8\n,7\n", "line 3: the option has no name"),
         ("Tea,8,8\nCoffee,7,6\n", "first row of move.csv holds scores"),
+        ("Cost,risk\n8,7\n6,9\n", "no column of names"),
         ("name,a\n", "has no options"),
         ("name,colour\nTea,green\n", "has no scores"),
     ],

@@ -181,6 +181,10 @@ REFUSED = {
     "Line 3 has 3 cells under 2 headings, so “twice”": "a,b\n1,x\n2,paid,twice\n3,y\n",
     "Line 3 ends after 2 of 3 cells": "a,b,c\n1,2,3\n4,5",
     "cell on line 2 is 1,000,001": f"a,b\n1,{'x' * 1_000_001}\n",
+    "number of cells, empty ones included, is 81,000,000": "".join(
+        f'{{"key {n}": 1}}\n' for n in range(9000)
+    ),
+    "number of columns is 20,000": ",".join(f"c{n}" for n in range(20_000)),
     "Line 2 is not valid JSON": '{"a": 1}\n{"a": \n',
     "Line 2 is not a JSON object": '{"a": 1}\n7\n',
     "nest": '{"a":' * 5000 + "1" + "}" * 5000,
@@ -253,6 +257,17 @@ def test_any_damage_gives_a_table_or_a_message(read, way, at, length, junk):
         assert error.message.startswith("export.csv cannot be read.")
     else:
         assert all(len(row) == len(table.columns) for row in table.rows)
+
+
+@seeded
+@given(st.lists(st.tuples(cells, cells, cells), min_size=1, max_size=4), st.booleans())
+def test_any_json_lines_or_workbook_is_read_exactly(read, tmp_path, rows, as_workbook):
+    if as_workbook:
+        write_table(tmp_path / "any.xlsx", COLUMNS, rows)
+        content = (tmp_path / "any.xlsx").read_bytes()
+    else:
+        content = "\n".join(json.dumps(dict(zip(COLUMNS, row, strict=True))) for row in rows)
+    assert read(content).rows == rows
 
 
 def test_real_complaints_are_read_as_the_csv_module_reads_them(data):

@@ -39,6 +39,11 @@ def options_problem(table: Table, question: str = "") -> Problem:
     name, scored, notes = _roles(table)
     _check_shape(table, scored)
     template = load_template("options")
+    if name_key(table.columns[name]) in template.settings.rubric.names:
+        raise InputError(
+            f"{table.name} has no column of names: “{table.columns[name]}” is a criterion.",
+            "Add a first column that names each option.",
+        )
     rubric = _rubric(template.settings.rubric, [table.columns[at] for at in scored])
     criteria = dict(zip(rubric.names, scored, strict=True))
     options = []

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tot_gui.errors import InputError
-from tot_gui.files.tables.table import MAX_COLUMNS, Line
+from tot_gui.files.tables.table import Line, check_size
 from tot_gui.thoughts.limits import MAX_NESTING, check_limit
 
 _START = re.compile(r'\s*(\[\s*)?\{\s*"')
@@ -25,7 +25,7 @@ def read_json_lines(text: str) -> list[Line]:
     """The keys come first, as headings. Nested keys are joined with dots."""
     records = [(number, dict(_flattened(record))) for number, record in _records(text)]
     keys = list(dict.fromkeys(key for _, record in records for key in record))
-    check_limit("The number of columns", len(keys), MAX_COLUMNS)
+    check_size(len(records), len(keys))
     rows = (Line(number, [record.get(key, "") for key in keys]) for number, record in records)
     return [Line(0, keys), *rows]
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from tot_gui.errors import InputError
-from tot_gui.files.tables.table import MAX_COLUMNS, Line, Table, name_key
+from tot_gui.files.tables.table import Line, Table, check_size, name_key
 from tot_gui.thoughts.limits import MAX_TEXT_LENGTH, check_limit
 from tot_gui.thoughts.text import counted, shorten, storable
 
@@ -24,7 +24,7 @@ def shape(name: str, raw: Iterable[Line], *, has_titles: bool = True) -> Table:
         raise InputError("It is empty.")
     start = _header_position(lines[:_TOP_ROWS]) if has_titles else 0
     header, body = lines[start], lines[start + 1 :]
-    check_limit("The number of columns", len(header.cells), MAX_COLUMNS)
+    check_size(len(body), len(header.cells))
     notes = [f"Skipped {counted(start, 'title row')}."] if start else []
     if body and all(map(_RULE.fullmatch, body[0].cells)):
         del body[0]

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tot_gui.errors import InputError
+from tot_gui.thoughts.limits import check_limit
 from tot_gui.thoughts.text import shorten
 
 MAX_COLUMNS = 16_384
+MAX_CELLS = 50_000_000
 
 
 class Line(NamedTuple):
@@ -41,6 +43,12 @@ class Table:
 
     def line_of(self, row_index: int) -> int:
         return self.lines[row_index] if self.lines else row_index + 2
+
+
+def check_size(rows: int, columns: int) -> None:
+    """Before short rows are padded, which can make a vast table of a small file."""
+    check_limit("The number of columns", columns, MAX_COLUMNS)
+    check_limit("The number of cells, empty ones included,", rows * columns, MAX_CELLS)
 
 
 def name_key(name: str) -> str:

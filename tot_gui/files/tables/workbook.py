@@ -15,7 +15,7 @@ from openpyxl.utils.escape import unescape
 
 from tot_gui.errors import InputError
 from tot_gui.files.tables.shaping import shape
-from tot_gui.files.tables.table import Line, Table, name_key
+from tot_gui.files.tables.table import Line, Table, check_size, name_key
 from tot_gui.thoughts.limits import MAX_FILE_BYTES, check_limit
 
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
@@ -89,7 +89,12 @@ def _fill_merged(rows: list[list[str]], sheet: Any) -> None:
 
 def _texts(sheet: Any) -> list[list[str]]:
     sheet.reset_dimensions()  # some exporters state a wrong size
-    return [[_text(cell) for cell in row] for row in sheet.iter_rows()]
+    rows, filled, width = [], 0, 0
+    for row in sheet.iter_rows():
+        filled, width = filled + bool(row), max(width, len(row))
+        check_size(filled, width)
+        rows.append([_text(cell) for cell in row])
+    return rows
 
 
 def _text(cell: Any) -> str:
