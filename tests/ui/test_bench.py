@@ -1,11 +1,13 @@
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 
 from tests.loopback import Loopback
+from tot_gui.drawing.palette import LIGHT
 from tot_gui.experiments.bench import storage
 from tot_gui.experiments.bench.arrangements import published_arrangements
 from tot_gui.experiments.bench.proposals import DEMO_SEED, propose
@@ -103,7 +105,9 @@ def test_table_and_plots_export(ui, shown, tmp_path):
     assert "Tokens per ticket" in words
     assert "simulated model" in words
     assert drawing.find(".//{*}image") is None
-    assert QImage(str(tmp_path / "plots.png")).width() > 3000
+    image = QImage(str(tmp_path / "plots.png"))
+    blue = np.frombuffer(image.constBits(), np.uint32) == QColor(LIGHT.accent).rgba()
+    assert blue.sum() > 3 * 1200  # one row's three markers, at three times the size
     assert (tmp_path / "plots.pdf").read_bytes().startswith(b"%PDF")
     ui.press("Ctrl+E")
     ui.choose_file(tmp_path / "absent" / "plots.png")

@@ -100,7 +100,7 @@ def notes(results: Results) -> list[str]:
     if design.is_simulated:
         said.append("Simulated results show the mechanics, and are no evidence about real models.")
     if len(results.rows) > 1:
-        said.append("“Not shown”: the difference is inside the noise.")
+        said.append("A gain whose interval holds zero is inside the noise: not shown.")
     if len(design.seeds) > 1 and design.seeds[1] - design.seeds[0] == 1:
         said.append("These two seeds are neighbours and share samples; more runs say more.")
     if stopped := sum(trial.over_budget for trial in results.experiment.trials):

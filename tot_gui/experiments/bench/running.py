@@ -19,7 +19,7 @@ from tot_gui.thoughts.text import counted
 
 _COMMIT_SECONDS = 0.1
 _YIELD_SECONDS = 0.01  # SQLite has no queue of writers, so others need a gap to get in
-_PUBLISH_SECONDS = 1.0
+_PUBLISH_SECONDS = 1.5
 _SAVE_SECONDS = 10.0
 
 

@@ -28,7 +28,9 @@ def read_delimited(text: str) -> list[Line]:
         separator, source[0] = declared[1], "\n"
     else:
         separator = _find_separator(source)
-    lines = list(_split(source, separator) if separator else _single_column(source))
+    # A spreadsheet may save a million empty rows.
+    every = _split(source, separator) if separator else _single_column(source)
+    lines = [line for line in every if any(line.cells)]
     if not text.endswith(("\n", "\r")):
         _check_last_is_whole(lines)
     return [Line(number, list(map(unescaped, cells))) for number, cells in lines]

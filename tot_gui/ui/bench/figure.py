@@ -40,6 +40,8 @@ class _Figure:
         plots.show_results(results, LIGHT)
         plots.show()
         plots.grab()  # pyqtgraph lays its axes out when it first paints
+        for panel in plots.panels:
+            panel.freeze()
 
     def paint(self, painter: QPainter, part: QRectF | None = None) -> None:
         painter.fillRect(QRectF(0, 0, self.size.width(), self.size.height()), QColor(LIGHT.panel))

@@ -1,23 +1,18 @@
 """Accuracy against calls and against tokens, and each arrangement's gain over the baseline."""
 
-import html
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import groupby
 
-import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPen
 
 from tot_gui.drawing.palette import Palette
 from tot_gui.experiments.bench.results import Results, Row
 from tot_gui.experiments.bench.statistics import Estimate
 from tot_gui.ui.bench.markers import Marker, colours_of
+from tot_gui.ui.bench.panel import Panel, stroke
 from tot_gui.ui.widgets import named, plain_tip
-
-_TEXT_SIZE = 11
-_MOST_TICKS = 6
 
 
 class Plots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
@@ -31,7 +26,7 @@ class Plots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.ci.setContentsMargins(0, 0, 10, 0)
         self.ci.setSpacing(16)
         self.markers: list[Marker] = []
-        self.panels = [_Panel() for _ in range(3)]
+        self.panels = [Panel() for _ in range(3)]
         for panel in self.panels:
             self.addItem(panel)
 
@@ -55,7 +50,7 @@ class Plots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         tokens.setMaximumWidth(10**6 * has_costs)
         baseline = results.rows[results.baseline].arrangement.name
         gains.begin(f"Gain over {baseline}", "Points, with paired 95% interval", palette)
-        gains.addLine(x=0, pen=_pen(palette.dim_text, 1, dashed=True))
+        gains.line([0, 0], [1, -len(results.rows)], stroke(palette.dim_text, 1, dashed=True))
         self._plot_by_row(gains, [row.gain or Estimate(0, 0, 0) for row in results.rows])
         for at, stretch in enumerate((10, 10, 13) if has_costs else (1, 0, 1)):
             self.ci.layout.setColumnStretchFactor(at, stretch)
@@ -64,23 +59,23 @@ class Plots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         for marker in self.markers:
             marker.ring(marker.number == at + 1)
 
-    def _plot_against(self, panel: "_Panel", cost: Callable[[Row], float]) -> None:
+    def _plot_against(self, panel: Panel, cost: Callable[[Row], float]) -> None:
         rows = self._rows
         for _, members in groupby(enumerate(rows), lambda pair: pair[1].arrangement.family):
             places, family = zip(*members, strict=True)
             xs, ys = [cost(row) for row in family], [row.accuracy.value * 100 for row in family]
-            panel.line(xs, ys, _pen(self._colours[places[0]], 1.6))
+            panel.line(xs, ys, stroke(self._colours[places[0]], 1.6))
         for at, row in enumerate(rows):
             x, (value, low, high) = cost(row), row.accuracy
-            panel.line([x, x], [low * 100, high * 100], _pen(self._colours[at], 1.2, alpha=130))
+            panel.line([x, x], [low * 100, high * 100], stroke(self._colours[at], 1.2, alpha=130))
             self._mark(panel, at, x, value * 100)
         most = max(map(cost, rows)) or 1
         panel.span_x(-most * 0.03, most * 1.07, "{:,g}")
         panel.span_y(-5, 105, [(share, f"{share}%") for share in range(0, 101, 20)], ruled=True)
 
-    def _plot_by_row(self, panel: "_Panel", estimates: Sequence[Estimate]) -> None:
+    def _plot_by_row(self, panel: Panel, estimates: Sequence[Estimate]) -> None:
         for at, (value, low, high) in enumerate(estimates):
-            panel.line([low * 100, high * 100], [-at, -at], _pen(self._colours[at], 2))
+            panel.line([low * 100, high * 100], [-at, -at], stroke(self._colours[at], 2))
             self._mark(panel, at, value * 100, -at)
         low, high = min(e.low for e in estimates) * 100, max(e.high for e in estimates) * 100
         margin = (high - low) * 0.07 or 10
@@ -88,7 +83,7 @@ class Plots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         names = [(-at, row.arrangement.name) for at, row in enumerate(self._rows)]
         panel.span_y(0.3 - len(names), 0.7, names, ruled=False)
 
-    def _mark(self, panel: "_Panel", at: int, x: float, y: float) -> None:
+    def _mark(self, panel: Panel, at: int, x: float, y: float) -> None:
         row = self._rows[at]
         marker = Marker(at + 1, self._colours[at], self._palette, partial(self.clicked.emit, at))
         marker.setPos(x, y)
@@ -98,60 +93,5 @@ class Plots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
                 f"{row.mean_calls:,.1f} calls and {row.mean_tokens:,.0f} tokens each"
             )
         )
-        panel.addItem(marker, ignoreBounds=True)
+        panel.put(marker)
         self.markers.append(marker)
-
-
-class _Panel(pg.PlotItem):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__(enableMenu=False)
-        self.setMouseEnabled(False, False)
-        self.hideButtons()
-        self._font = QFont(self.font())
-        self._font.setPixelSize(_TEXT_SIZE)
-        self.getAxis("bottom").setHeight(42)
-        self.getAxis("bottom").enableAutoSIPrefix(False)
-
-    def begin(self, title: str, x_label: str, palette: Palette) -> None:
-        self.clear()
-        self._palette = palette
-        size = f"{_TEXT_SIZE + 1}px"
-        self.setTitle(html.escape(title), color=palette.text, size=size, bold=True)
-        self.setLabel("bottom", html.escape(x_label), color=palette.dim_text, **{"font-size": size})
-        for side in ("left", "bottom"):
-            axis = self.getAxis(side)
-            axis.setPen(_pen(palette.line, 1))
-            axis.setTextPen(palette.dim_text)
-            axis.setStyle(tickFont=self._font, tickLength=4, textFillLimits=[(0, 1.5)])
-
-    def line(self, xs: Sequence[float], ys: Sequence[float], pen: QPen) -> None:
-        self.addItem(pg.PlotCurveItem(np.array(xs), np.array(ys), pen=pen, antialias=True))
-
-    def span_x(self, low: float, high: float, form: str) -> None:
-        ticks = [(each, form.format(each).replace("-", "−")) for each in _round_ticks(low, high)]
-        self.getAxis("bottom").setTicks([ticks])
-        self.setXRange(low, high, padding=0)
-
-    def span_y(
-        self, low: float, high: float, ticks: Sequence[tuple[float, str]], *, ruled: bool
-    ) -> None:
-        axis, metrics = self.getAxis("left"), QFontMetrics(self._font)
-        axis.setTicks([ticks])
-        axis.setWidth(max(metrics.horizontalAdvance(text) for _, text in ticks) + 14)
-        self.setYRange(low, high, padding=0)
-        for value, _ in ticks if ruled else ():
-            self.addLine(y=value, z=-1, pen=_pen(self._palette.border, 1))
-
-
-def _round_ticks(low: float, high: float) -> list[float]:
-    power = 10 ** np.floor(np.log10((high - low) / _MOST_TICKS))
-    step = next(each * power for each in (1, 2, 5, 10) if high - low <= each * power * _MOST_TICKS)
-    return [float(n * step) for n in range(int(np.ceil(low / step)), int(high // step) + 1)]
-
-
-def _pen(colour: str, width: float, *, alpha: int = 255, dashed: bool = False) -> QPen:
-    shade = QColor(colour)
-    shade.setAlpha(alpha)
-    pen = QPen(shade, width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
-    pen.setCosmetic(True)
-    return pen
