@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QRectF
 
 from tests.benchmarks.shapes import SHAPES, beam
 from tests.drawing.graphs import assert_tidy, cards, drawn_links, from_links, grown
@@ -64,7 +63,7 @@ def test_culling_finds_every_box_in_view_and_few_others(shape):
         found = set(scene.boxes_in(area).tolist())
         assert seen <= found
         assert len(found) <= 2 * len(seen) + 10
-    assert not len(scene.boxes_in(QRectF(-9000, 0, 10, 10)))
+    assert not len(scene.boxes_in(scene.bounds.translated(0, -2 * scene.bounds.height())))
 
 
 @pytest.mark.parametrize("merges", [0, 0.02])

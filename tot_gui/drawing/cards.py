@@ -49,7 +49,7 @@ class CardPainter:
     def stub(self, rect: QRectF, text: str) -> None:
         self._rounded(rect, self.palette.hover, self._pen(self.palette.line, 1, "dashed"), 14)
         if rect.height() >= SMALL.size:
-            line = elide(text, LABEL, rect.width() - 8)
+            line = text if width_of(text, LABEL) <= rect.width() - 8 else text.split()[0]
             left = rect.center().x() - width_of(line, LABEL) / 2
             draw_line(self.painter, left, rect.center().y(), line, LABEL, self.palette.dim_text)
 

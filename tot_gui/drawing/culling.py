@@ -28,10 +28,14 @@ class Spans:
         return int(np.maximum(last - first, 0).sum())
 
     def sample(self, levels: Ints, low: float, high: float, most: int) -> Ints:
-        """Every nth of those within. They are the same ones from frame to frame."""
+        """Every nth of each level. They are the same ones from frame to frame."""
         first, last = self._bounds(levels, low, high)
-        step = 1 << (int(np.maximum(last - first, 0).sum()) // most).bit_length()
-        return _ranges(-(-first // step), -(-last // step)) * step
+        counts = np.maximum(last - first, 0)
+        step = 1 << (int(counts.sum()) // most).bit_length()
+        # Where there are few levels, the small ones need no thinning.
+        steps = np.where(counts * len(levels) <= most // 2, 1, step)
+        first, last = -(-first // steps), -(-last // steps)
+        return _ranges(first, last) * np.repeat(steps, np.maximum(last - first, 0))
 
     def _bounds(self, levels: Ints, low: float, high: float) -> tuple[Ints, Ints]:
         offsets = levels * self._stride

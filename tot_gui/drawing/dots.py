@@ -35,7 +35,7 @@ def paint_dots(painter: QPainter, frame: Frame) -> None:
     if stride == 1:
         _paint_edges(painter, frame)
     tier = math.ceil(math.log2(_CLOSEST_DOTS / across_scale))
-    inks = {"all": palette.line, "live": palette.dim_text, "dead": palette.danger}
+    inks = {"all": palette.line, "live": palette.faint_text, "dead": palette.danger}
     for group, ink in inks.items():
         level, first, last = _runs(scene, group, tier, (levels, low, high))
         along = _middles(scene, level)

@@ -30,7 +30,7 @@ def paint_headings(painter: QPainter, frame: Frame) -> None:
         band = QRectF(area.left(), max(area.top(), content.top() - _BAND), area.width(), _BAND)
         is_over_cards = content.top() < band.bottom() - 1
     if is_over_cards:
-        painter.fillRect(band, colour(palette.canvas, 0.93))
+        painter.fillRect(band, colour(palette.canvas, 0.97))
 
     pitch = frame.scales[0] * float(scene.level_end[-1]) / len(scene.level_end)
     stride = _round_up(_LEAST_ROOM[top_down] / pitch)
@@ -49,6 +49,8 @@ def paint_headings(painter: QPainter, frame: Frame) -> None:
             rule = QRectF(band.right() - 12, start.y(), 1, length)
         else:
             line = elide(name, LABEL, max(length, pitch * stride - 8) // 4 * 4)
+            if stride > 1 and start.x() + width_of(line, LABEL) > area.right():
+                continue
             draw_line(painter, start.x() + 1, band.top() + 10, line, LABEL, palette.dim_text)
             rule = QRectF(start.x(), band.top() + 21, length, 1)
         painter.fillRect(rule, colour(palette.line, 0.6))

@@ -14,6 +14,9 @@ GAP = 10.0
 FAMILY_GAP = 10.0  # more, between the children of different parents
 _MOST_POLISHED = 800
 _UNTANGLING_ROUNDS = 4
+_DEEP = 20
+_CENTRING = 0.08
+_WIDENING = 1.5
 _PULL = 0.99
 _PARENT_WEIGHT = 8.0
 
@@ -71,11 +74,16 @@ class _Packer:
         for level, boxes in enumerate(self._boxes[1:], 1):
             wanted = self._of_parents(level, self.centre)
             self._order(level, wanted, None if preference is None else preference[boxes])
-            self._pack(level, wanted)
+            # Without a pull to the middle, a deep search would wander off to one side.
+            drift = 0 if self.is_small or level < _DEEP else (wanted[0] + wanted[-1]) * _CENTRING
+            self._pack(level, wanted - drift)
 
     def ascend(self) -> None:
         """Centre parents on their children. Leaves move along with their neighbours."""
-        for level in range(len(self._boxes) - 2, -1, -1):
+        counts = np.bincount(self.layers.level)
+        # In a large graph, only where it widens: a long beam would be stretched at every level.
+        levels = np.flatnonzero(self.is_small | (counts[1:] > _WIDENING * counts[:-1]))
+        for level in levels[::-1].tolist():
             boxes = self._boxes[level]
             here, is_parent = self.centre[boxes], self._children[boxes] > 0
             shift = self._of_children(level, self.centre) - here

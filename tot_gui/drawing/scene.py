@@ -23,6 +23,7 @@ from tot_gui.thoughts.thought import Thought
 LARGE = 3000  # boxes; from here on, a change moves only the boxes that are in its way
 _LEVEL_GAP, _WIDEST_LEVEL_GAP = 46.0, 150.0
 _GAP_PER_RISE = 0.07  # steep edges need more room to be told apart
+_MOST_SLENDER = 100  # a thinner graph would be stretched out of shape to fill the view
 _OF_PLACES_ALONE = ("bounds", "box_spans", "edge_spans", "card_of", "usual_size")
 
 
@@ -63,7 +64,9 @@ class Scene:
     @cached_property
     def bounds(self) -> QRectF:
         low, high = float(self.box_spans.low.min()), float(self.box_spans.high.max())
-        return QRectF(self.point(0, low), self.point(float(self.level_end[-1]), high))
+        end = float(self.level_end[-1])
+        air = max(0, end / _MOST_SLENDER - (high - low)) / 2
+        return QRectF(self.point(0, low - air), self.point(end, high + air))
 
     @cached_property
     def box_spans(self) -> Spans:
