@@ -1,6 +1,7 @@
 """`tot-gui`: starts the window."""
 
 import gc
+import io
 import signal
 import sys
 from pathlib import Path
@@ -29,6 +30,8 @@ _COLLECT_EVERY_MS = 500
 def main(file: Path | None, session: int | None, log_path: Path | None) -> None:
     """Open the window, perhaps on FILE: tickets, a table of options or a trace."""
     gc.disable()
+    if sys.stderr is None:  # Windows gives a window no console, and libraries write to it anyway
+        sys.stdout = sys.stderr = io.StringIO()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # nothing is unsaved, so Ctrl+C may just end it
     app = QApplication(sys.argv[:1])
     app.setApplicationName("tot-gui")
