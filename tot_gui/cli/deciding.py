@@ -10,10 +10,13 @@ from tot_gui.cli.search_options import search_options, with_options
 from tot_gui.errors import BudgetError
 from tot_gui.files.document import session_document
 from tot_gui.files.exports.markdown import plan_report
+from tot_gui.session.forecast import forecast, forecast_words
 from tot_gui.session.session import Session
+from tot_gui.session.similar import similar_sessions
 from tot_gui.tasks.problem.starting import open_problem, ready
 from tot_gui.tasks.problem.warnings import about_settings, about_siblings
 from tot_gui.thoughts.problem import Problem
+from tot_gui.thoughts.text import shorten
 
 
 def problem_from_options(
@@ -25,6 +28,16 @@ def problem_from_options(
     for warning in about_settings(problem.settings):
         console.say(f"Warning: {warning}")
     return problem
+
+
+def announce(console: Console, session: Session) -> None:
+    """Before the first call: what the search should cost, and past problems like this one."""
+    if session.graph.settings.is_simulated:
+        return
+    if usage := forecast(session.record):
+        console.say(f"Expect {forecast_words(usage)}.")
+    for summary, why in similar_sessions(console.log, session.record):
+        console.say(f"Session {summary.id} is similar ({why}): {shorten(summary.problem, 80)}")
 
 
 @click.command()
@@ -45,6 +58,7 @@ def decide(
     """Search with the decision template, and print the plan."""
     problem = problem_from_options(console, text, template, constraint, options)
     session = Session.create(console.log, problem)
+    announce(console, session)
     try:
         session.run(console.control, steps)
     except BudgetError as pause:

@@ -20,6 +20,8 @@ _NUMBER = r"[-−]?(?:\d++(?:[.,]\d++)?+|\.\d++)"
 # A range, a percentage or an exponent is no single score.
 _UNQUALIFIED = r"(?!\w|[.,]\d| ?%| ?[-–] ?\d| (?:to|or) \d)"
 _RATING = rf"(?P<number>{_NUMBER}){_UNQUALIFIED}(?: ?(?:/|out of) ?(?P<out_of>{_NUMBER}))?+"
+# "2 days of work" is a count, where "2 because it is slow" is a score.
+_NO_UNIT = r"(?(out_of)|(?! (?!(?:because|since|as|for|overall|points|on|given|due|but)\b)[a-z]))"
 _SCALE = re.compile(r"[(\[] ?(?:\d{1,3} ?(?:[-–]|to) ?|out of |/)\d{1,3} ?[)\]] ?(?=[:=]|is )")
 _SCORE_FORMS = tuple(
     re.compile(form, re.IGNORECASE | re.MULTILINE)
@@ -28,7 +30,7 @@ _SCORE_FORMS = tuple(
         rf"\b(?:score|rating|grade) ?[:=]\s?{_RATING}",
         rf"\b(?:score|rating|grade) (?:is |of |would be )?(?:an? )?{_RATING}",
         rf"\b(?:give|gave|rate|score)s? (?:it|this|that)(?: [a-z]+)?? (?:an? |at )?{_RATING}"
-        r"(?! (?!because|since|as|for|overall|points|on|given|due|but)[a-z])",
+        + _NO_UNIT,
         rf"(?<![\w.,/–-])(?={_NUMBER} ?(?:/|out of) ?\d){_RATING}",
         rf"\A{_RATING}(?:\.?$| [-–—(])",
     )
@@ -83,14 +85,14 @@ def read_score(text: str | None, low: float = 0, high: float = 10) -> float | No
     for key in ("score", "rating", "overall"):
         if key in fields:
             return as_score(fields[key], low, high)
-    found = _last_match(_SCORE_FORMS, _SCALE.sub("", plain_answer(text)))
+    found = _last_match(_SCORE_FORMS, _SCALE.sub("", prose(text)))
     return _rating(found, low, high)
 
 
 def as_score(value: object, low: float = 0, high: float = 10) -> float | None:
     """A JSON number, or a text that begins with one, such as "7/10, as it is cheap"."""
     if isinstance(value, str):
-        return _rating(re.match(_RATING, value.strip()), low, high)
+        return _rating(re.match(_RATING + _NO_UNIT, value.strip()), low, high)
     if isinstance(value, bool) or not isinstance(value, int | float):
         return None
     return float(value) if low <= value <= high else None
@@ -100,7 +102,7 @@ def read_vote(text: str | None, choices: int) -> int | None:
     """The number of the choice, from 1."""
     fields = read_fields(text)
     key = next((key for key in ("best", "choice", "vote", "answer") if key in fields), None)
-    found = _last_match(_VOTE_FORMS, plain_answer(text) if key is None else str(fields[key]))
+    found = _last_match(_VOTE_FORMS, prose(text) if key is None else str(fields[key]))
     vote = float(found["number"]) if found else 0
     return int(vote) if 1 <= vote <= choices else None
 
@@ -144,6 +146,15 @@ def plain_answer(text: str | None) -> str:
     """The reply without thinking, Markdown emphasis, blank lines or repeated spaces."""
     lines = re.sub(r"[*`]|__", "", split_thinking(text)[0]).splitlines()
     return "\n".join(" ".join(line.split()) for line in lines if line.strip())
+
+
+def prose(text: str | None) -> str:
+    """The plain answer outside its JSON, whose strings may quote any number."""
+    answer = plain_answer(text)
+    if not (start := re.search(r'\{\s*"', answer)):
+        return answer
+    after = answer.rpartition("}")[2] if read_json(answer) else ""
+    return f"{answer[: start.start()]}\n{after}".strip()
 
 
 def _last_match(forms: Iterable[re.Pattern[str]], text: str) -> re.Match[str] | None:

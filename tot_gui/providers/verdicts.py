@@ -11,6 +11,7 @@ from tot_gui.providers.reading import (
     as_score,
     lower_keys,
     plain_answer,
+    prose,
     read_fields,
     read_json,
     read_score,
@@ -37,7 +38,7 @@ def read_verdict(
 ) -> Verdict | None:
     """A score for every criterion or, from a reply that names none of them, one overall score."""
     fields = read_fields(text)
-    given = _json_entries(fields, names) or _text_entries(plain_answer(text), names)
+    given = _json_entries(fields, names) or _text_entries(prose(text), names)
     if not given:
         overall = read_score(text, low, high)
         reason = _reason(fields) if fields else plain_answer(text)
@@ -61,7 +62,7 @@ def read_picks(text: str | None, choices: int) -> list[int] | None:
     found = read_json(text)
     if isinstance(found, dict):
         found = next((value for value in found.values() if isinstance(value, list)), None)
-    if found is None and (listed := _PICKED.findall(plain_answer(text))):
+    if found is None and (listed := _PICKED.findall(prose(text))):
         found = re.findall(r"\d+", listed[-1])
     votes = [read_vote(each, choices) for each in ([text] if found is None else map(str, found))]
     picks = [vote for vote in votes if vote is not None]
@@ -125,9 +126,8 @@ def _score_and_reason(entry: object, low: float, high: float) -> tuple[float | N
         return as_score(entry, low, high), ""
     # A closing "Overall: 7" belongs to no criterion.
     entry = re.split(r"(?i)\n(?:overall|total|final)\b", entry)[0]
-    if _LEADING_SCORE.match(entry):
-        reason = _LEADING_SCORE.sub("", entry).partition("\n")[0]
-        return as_score(entry, low, high), reason.strip(" |,;")
+    if (score := as_score(entry, low, high)) is not None:
+        return score, _LEADING_SCORE.sub("", entry).partition("\n")[0].strip(" |,;")
     return read_score(entry, low, high), " ".join(entry.split())
 
 

@@ -25,6 +25,7 @@ class PromptKind(Struct, frozen=True):
 
 class Catalogue(Struct, frozen=True):
     prompts: dict[str, PromptKind]
+    meanings: dict[str, str]  # of the placeholders
     forms: dict[str, str]
     parts: dict[str, str]
 

@@ -9,7 +9,7 @@ from tot_gui.tasks.problem.estimating import TREE_STRATEGIES
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.text import format_score
-from tot_gui.thoughts.thought import Thought
+from tot_gui.thoughts.thought import RULE_REASONS, Thought
 
 _DEEP = 5
 _SHARED_WORDS = 0.6
@@ -72,6 +72,21 @@ def about_siblings(graph: ThoughtGraph) -> list[str]:
             "Sharpen the rubric, or score another way."
         )
     return found
+
+
+def lacking_scores(graph: ThoughtGraph) -> list[Thought]:
+    """Thoughts in the running whose total leaves out a criterion, or that have no total."""
+    names = graph.settings.rubric.names
+    return [
+        thought
+        for thought in graph.thoughts[1:]
+        if thought.overall is None
+        and thought.cut in (None, *RULE_REASONS)
+        and not (thought.dead_end or graph.is_muted(thought))
+        and not (names and all(name in thought.criteria for name in names))
+        # An option may be no more than a heading for its sub-options.
+        and (thought.criteria or not graph.has_children(thought))
+    ]
 
 
 def near_duplicates(graph: ThoughtGraph) -> Iterator[tuple[Thought, Thought]]:

@@ -5,7 +5,7 @@ from functools import partial
 from tot_gui.tasks.problem.examples import scripts
 from tot_gui.tasks.problem.starting import OWN_TASKS, example_problem
 from tot_gui.thoughts.template import PROMPTS
-from tot_gui.ui.problems.advice import AdviceStrip
+from tot_gui.ui.problems.advice_strip import AdviceStrip
 from tot_gui.ui.problems.prompts_dialog import edit_prompts
 from tot_gui.ui.problems.rubric_dialog import edit_rubric
 from tot_gui.ui.problems.saving import SaveTemplateDialog
@@ -44,7 +44,8 @@ def install(window: Window) -> None:
         window.hooks.examples.append(
             Example(script.place, script.title, description, partial(example_problem, name))
         )
-    window.search_page.above_canvas.addWidget(AdviceStrip(window))
+    # Last, so that it comes below the result that it speaks of.
+    window.built.connect(lambda: window.search_page.above_canvas.addWidget(AdviceStrip(window)))
     window.commands.add(
         Action(
             "thought.scores",

@@ -1,6 +1,6 @@
-"""A strip above the canvas with the one thing most worth knowing about an open problem."""
+"""What is worth knowing about the user's own problem as it stands, and what can be done."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -10,116 +10,123 @@ from tot_gui.session.session import Session
 from tot_gui.tasks.problem.checks import check_of
 from tot_gui.tasks.problem.examples import script_for
 from tot_gui.tasks.problem.hybrids import hybrid_plan
-from tot_gui.tasks.problem.warnings import about_settings, about_siblings, near_duplicates
+from tot_gui.tasks.problem.warnings import (
+    about_settings,
+    about_siblings,
+    lacking_scores,
+    near_duplicates,
+)
 from tot_gui.tasks.prompts import stored_prompts
 from tot_gui.thoughts.control import Control
-from tot_gui.thoughts.plan import Plan
 from tot_gui.thoughts.record import SessionRecord
 from tot_gui.thoughts.text import counted
 from tot_gui.thoughts.thought import Thought
-from tot_gui.ui.shell.banner import Banner, Offers, Tone
-from tot_gui.ui.shell.jobs import Latest
+from tot_gui.ui.shell.banner import Offers, Tone
 from tot_gui.ui.shell.window import Window
 
 
 @dataclass(frozen=True)
-class _Advice:
+class Advice:
     text: str
     tone: Tone = "accent"
     offers: Offers = field(default_factory=dict)
 
 
-class AdviceStrip(Banner):
-    """What the user has dismissed or acted on is not said again until the session is reopened."""
+class Adviser:
+    """`advice` runs off the UI thread. Only its offers touch the window."""
 
-    def __init__(self, window: Window) -> None:
-        super().__init__()
-        self.setAccessibleName("Advice")
-        self._window = window
-        self._workspace = workspace = window.workspace
-        self._finding = Latest(window.jobs, self)
-        self._said: str | None = None
-        self._dismissed: set[str] = set()
-        workspace.opened.connect(self._forget)
-        workspace.changed.connect(self._refresh)
+    def __init__(self, window: Window, record: SessionRecord) -> None:
+        self._window, self._workspace = window, window.workspace
+        self._record, self._graph = record, record.graph
+        self._has_model = record.graph.settings.task == "problem"
 
-    def _forget(self) -> None:
-        self._show([])
-        self._dismissed.clear()
-
-    def _refresh(self) -> None:
-        record = self._workspace.record
-        if record and record.graph.settings.task == "problem":
-            self._finding.start(lambda _: list(self._advice_on(record)), self._show)
+    def advice(self) -> Iterator[Advice]:
+        """The most pressing first."""
+        yield from self._about_gaps()
+        if self._record.status == "finished":
+            yield from self._about_the_result()
+        if self._has_model:
+            yield from self._warnings()
+            yield from self._about_the_example()
         else:
-            self._finding.cancel()
+            yield from self._about_typing()
 
-    def _show(self, found: list[_Advice]) -> None:
-        if self._said and self.isHidden() and any(each.text == self._said for each in found):
-            self._dismissed.add(self._said)
-        advice = next((each for each in found if each.text not in self._dismissed), None)
-        self._said = advice.text if advice else None
-        if advice:
-            self.say(advice.text, advice.tone, advice.offers)
-        else:
-            self.hide()
-
-    def _advice_on(self, record: SessionRecord) -> Iterator[_Advice]:
-        """The most pressing first. Runs off the UI thread."""
-        graph = record.graph
+    def _about_gaps(self) -> Iterator[Advice]:
+        graph = self._graph
         if failed := [each for each in graph if each.fault and graph.is_live(each)]:
-            text = f"{counted(len(failed), 'thought')} met a failed call. {failed[0].fault}"
-            yield _Advice(text, "warning", {"Retry": partial(self._retry, failed)})
-        if record.status == "finished":
-            yield from self._about_the_result(record)
-        for text in about_siblings(graph):
-            yield _Advice(text, "warning")
-        for pair in near_duplicates(graph):
-            text = f"{' and '.join(map(graph.label, pair))} say nearly the same."
-            yield _Advice(text, "warning", {"Merge them…": partial(self._act, "merge", *pair)})
-        if record.status == "open":
-            yield from (_Advice(text, "warning") for text in about_settings(graph.settings))
-        if graph.settings.is_simulated and (script := script_for(record.problem)):
-            kinds = {event.kind for event in record.history.line}
-            if len(graph) == 1:
-                yield _Advice("This example is scripted, so it needs no model. Press Space.")
-            elif record.status == "finished" and kinds <= {"start", "step"}:
-                yield _Advice(script.hint)
+            text = f"A call failed for {self._names(failed)}. {failed[0].fault}"
+            yield Advice(text, "warning", {"Retry": self._command(partial(_retry, failed))})
+        if lacking := [each for each in lacking_scores(graph) if not each.fault]:
+            offers: dict[str, Callable[[], object]] = {"Type them…": partial(self._act, "scores")}
+            if self._has_model:
+                ids = [each.id for each in lacking]
+                offers["Ask the model"] = self._command(lambda session, c: session.score(ids, c))
+            text = f"Scores are missing for {self._names(lacking)}, so the ranking may mislead."
+            yield Advice(text, "warning", offers)
 
-    def _about_the_result(self, record: SessionRecord) -> Iterator[_Advice]:
-        graph, winner = record.graph, record.winner
+    def _about_the_result(self) -> Iterator[Advice]:
+        graph, winner = self._graph, self._record.winner
         if winner and (check := check_of(winner)):
-            yield _Advice(
-                f"To verify {graph.label(winner)}: {check}",
-                "good",
-                {
-                    "Copy": lambda: QApplication.clipboard().setText(check),
-                    "That was not it": partial(self._act, "backtrack", winner),
-                },
-            )
-        prompts = stored_prompts(graph.settings, record.inputs.__getitem__)
-        if "hybrid" in prompts and (plan := hybrid_plan(graph)):
-            names = " and ".join(map(graph.label, plan.moves[0].parents))
-            yield _Advice(
-                f"{names} are the best two. One idea made of both may beat them.",
-                offers={"Make a hybrid": partial(self._make_hybrid, plan)},
-            )
+            offers = {
+                "Copy": lambda: QApplication.clipboard().setText(check),
+                "That was not it": partial(self._act, "backtrack", winner),
+            }
+            yield Advice(f"To verify {graph.label(winner)}: {check}", offers=offers)
+        prompts = stored_prompts(graph.settings, self._record.inputs.__getitem__)
+        if self._has_model and "hybrid" in prompts and (plan := hybrid_plan(graph)):
+            make = self._command(lambda session, c: session.carry_out("aggregate", plan, c))
+            names = self._names(list(plan.moves[0].parents))
+            text = f"{names} are the best two. One idea made of both may beat them."
+            yield Advice(text, offers={"Make a hybrid": make})
+
+    def _warnings(self) -> Iterator[Advice]:
+        yield from (Advice(text, "warning") for text in about_siblings(self._graph))
+        for pair in near_duplicates(self._graph):
+            merge = {"Merge them…": partial(self._act, "merge", *pair)}
+            yield Advice(f"{self._names(list(pair))} say nearly the same.", "warning", merge)
+        if self._record.status == "open":
+            yield from (Advice(text, "warning") for text in about_settings(self._graph.settings))
+
+    def _about_the_example(self) -> Iterator[Advice]:
+        record = self._record
+        if not self._graph.settings.is_simulated or not (script := script_for(record.problem)):
+            return
+        if len(self._graph) == 1:
+            yield Advice("This example is scripted, so it needs no model. Press Space.")
+        elif record.status == "finished" and self._has_only("step"):
+            yield Advice(script.hint)
+
+    def _about_typing(self) -> Iterator[Advice]:
+        if len(self._graph) == 1:
+            add = {"Add options…": partial(self._act, "add")}
+            yield Advice("Type the alternatives, and score each as your team sees it.", offers=add)
+        elif self._has_only("add") and all(each.level < 2 for each in self._graph):
+            offers = {
+                "Edit all scores…": partial(self._act, "scores"),
+                "Criteria…": lambda: self._window.commands["search.rubric"].trigger(),
+            }
+            yield Advice("For sub-options, select an option and press A.", offers=offers)
+
+    def _has_only(self, kind: str) -> bool:
+        return all(event.kind in ("start", kind) for event in self._record.history.line)
+
+    def _names(self, thoughts: list[Thought]) -> str:
+        if len(thoughts) > 2:
+            return counted(len(thoughts), "thought")
+        return " and ".join(self._graph.label(each) or "the problem" for each in thoughts)
 
     def _act(self, verb: str, *thoughts: Thought) -> None:
         self._workspace.select(each.id for each in thoughts)
         self._window.commands[f"thought.{verb}"].trigger()
 
-    def _make_hybrid(self, plan: Plan) -> None:
-        self._said = None
-        self._workspace.do(lambda session, control: session.carry_out("aggregate", plan, control))
+    def _command(self, command: Callable[[Session, Control], object]) -> Callable[[], None]:
+        """A second click, while the first is still being served, must not pay twice."""
+        return lambda: None if self._workspace.is_busy else self._workspace.do(command)
 
-    def _retry(self, failed: list[Thought]) -> None:
-        def retry(session: Session, control: Control) -> None:
-            if unscored := [each.id for each in failed if not each.samples]:
-                session.score(unscored, control)
-            for thought in (session.graph[each.id] for each in failed if each.samples):
-                if session.graph.is_live(thought):
-                    session.expand(thought.id, control)
 
-        self._said = None  # if it fails alike again, that must be said again
-        self._workspace.do(retry)
+def _retry(failed: list[Thought], session: Session, control: Control) -> None:
+    if unscored := [each.id for each in failed if not each.samples]:
+        session.score(unscored, control)
+    for thought in failed:
+        if thought.samples and session.graph.is_live(session.graph[thought.id]):
+            session.expand(thought.id, control)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from tot_gui.errors import InputError
 from tot_gui.session.session import Session
-from tot_gui.tasks.catalogue import PromptKind, braced, catalogue, check_prompt
+from tot_gui.tasks.catalogue import PromptKind, catalogue, check_prompt
 from tot_gui.tasks.prompts import placeholders, stored_prompts
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.template import prompt_inputs
@@ -46,7 +46,7 @@ class PromptsDialog(Dialog):
         self.list.selectionModel().currentChanged.connect(lambda: self._show())
         self.text.textChanged.connect(self._keep)
         self.list.highlight(0)
-        self.resize(860, 520)
+        self.resize(860, 580)
 
     @property
     def _name(self) -> str:
@@ -74,10 +74,13 @@ class PromptsDialog(Dialog):
         kind = self._kinds[self._name]
         self._about.setText(kind.about or self._name)
         self.text.setPlaceholderText(kind.text or "Off. Write a prompt to turn it on.")
-        notes = [f"Must contain {braced(kind.needs)}."] if kind.needs else []
-        notes += [f"May contain {braced(kind.takes)}."] if kind.takes else []
+        meanings = catalogue().meanings if kind.about else {}
+        notes = [
+            f"{{{name}}}  {meanings.get(name, '')}{' (required)' if name in kind.needs else ''}"
+            for name in kind.placeholders
+        ]
         notes += ["The form of the reply is added for you."] if kind.about else []
-        self._placeholders.setText(" ".join([*notes, "It applies from the next call."]))
+        self._placeholders.setText("\n".join(notes))
         self.text.setPlainText(self._texts[self._name])
 
     def _keep(self) -> None:

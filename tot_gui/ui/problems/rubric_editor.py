@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QLineEdit, QWidget
 
 from tot_gui.errors import InputError
@@ -21,10 +22,11 @@ class _Row:
         self.original = criterion
         self.name = named(QLineEdit(criterion.name), "Name")
         self.name.setPlaceholderText("Name")
-        self.name.setFixedWidth(150)
+        self.name.setFixedWidth(140)
         self.weight = named(QDoubleSpinBox(), "Weight", "Only its size beside the others counts.")
         self.weight.setRange(0, max(1000, criterion.weight))
         self.weight.setSingleStep(0.05 if criterion.weight < 1 else 1)
+        self.weight.setFixedWidth(76)
         self.weight.setValue(criterion.weight)
         self._weight_as_shown = self.weight.value()
         self.share = label(role="dim")
@@ -54,7 +56,6 @@ class _Row:
 class EditedRubric:
     rubric: Rubric
     renamed: dict[str, str]  # new names by old
-    added: list[str]
 
 
 class RubricEditor(QWidget):
@@ -82,6 +83,9 @@ class RubricEditor(QWidget):
             floors = [v.at_most[criterion.name] for v in rubric.vetoes if _is_on(v, criterion)]
             self._append(criterion, max(floors, default=None))
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        (self.rows[0].name if self.rows else self._add).setFocus()
+
     def edited(self) -> EditedRubric:
         """Raises `InputError` for a form that makes no rubric."""
         rows = [each for each in self.rows if each.typed_name or each.original.name]
@@ -98,7 +102,6 @@ class RubricEditor(QWidget):
         return EditedRubric(
             Rubric(criteria, (*floors, *joint), self._rubric.scale),
             {old: new for old, new in names.items() if old != new},
-            [each.typed_name for each in rows if not each.original.name],
         )
 
     def _names(self) -> dict[str, str]:

@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 from PySide6.QtWidgets import QTableWidgetItem
 
-from tot_gui.errors import InputError
 from tot_gui.search.editing import edit_all
 from tot_gui.search.engine import task_of
 from tot_gui.thoughts.draft import Draft
@@ -12,7 +11,7 @@ from tot_gui.thoughts.task import Step
 from tot_gui.thoughts.thought import Thought
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.steering.option_grid import OptionGrid
-from tot_gui.ui.steering.score_fields import scale_advice, with_typed_scores
+from tot_gui.ui.steering.score_fields import scale_advice
 from tot_gui.ui.widgets import Dialog, label
 
 MOST_ROWS = 2_000
@@ -26,8 +25,7 @@ class ScoreSheet(Dialog):
         graph = self._workspace.record.graph
         self._rubric = graph.settings.rubric
         self._thoughts = _in_outline_order(graph)
-        self.grid = grid = OptionGrid(self._rubric, "Thought")
-        grid.blockSignals(True)  # no blank row follows: thoughts are added elsewhere
+        self.grid = grid = OptionGrid(self._rubric, "Thought", grows=False)
         grid.setRowCount(len(self._thoughts))
         labels = graph.labels()
         grid.setVerticalHeaderLabels([labels[each.id] for each in self._thoughts])
@@ -48,20 +46,13 @@ class ScoreSheet(Dialog):
         grid.setFocus()
 
     def submit(self) -> None:
-        grid = self.grid
-        if editor := grid.indexWidget(grid.currentIndex()):
-            grid.commitData(editor)
         edits = []
-        for at, (thought, shown) in enumerate(zip(self._thoughts, self._shown, strict=True)):
-            items = (grid.item(at, place) for place in range(len(shown)))
-            text, *scores = cells = [item.text() if item else "" for item in items]
+        for thought, shown, cells in zip(
+            self._thoughts, self._shown, self.grid.rows(), strict=True
+        ):
+            text = thought.text if cells[0] == shown[0] else cells[0]
             if cells != shown:
-                try:
-                    edits.append(
-                        with_typed_scores(replace(thought, text=text), self._rubric, scores)
-                    )
-                except InputError as error:
-                    raise InputError(f"“{thought.text}”: {error}") from error
+                edits.append(self.grid.scored(replace(thought, text=text), cells[1:]))
 
         def change(draft: Draft, step: Step) -> str:
             return edit_all(draft, task_of(draft), step, edits)
@@ -70,7 +61,10 @@ class ScoreSheet(Dialog):
 
     def _cells(self, thought: Thought) -> list[str]:
         scores = (*map(thought.criteria.get, self._rubric.names), thought.overall)
-        return [thought.text, *("" if score is None else f"{score:.12g}" for score in scores)]
+        return [
+            thought.text.strip(),
+            *("" if score is None else f"{score:.12g}" for score in scores),
+        ]
 
 
 def _in_outline_order(graph: ThoughtGraph) -> list[Thought]:

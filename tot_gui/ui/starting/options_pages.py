@@ -48,6 +48,7 @@ class TypedOptionsPage(NewPage):
         form.addRow("Criteria", self.criteria)
         advice = f"{scale_advice(rubric)} For sub-options, select an option later and press A."
         self.setLayout(column(form, (self.grid, 1), label(advice, "small", wrap=True)))
+        self.setFocusProxy(self.question)
 
     def problem(self) -> Callable[[], Problem]:
         problem = replace(

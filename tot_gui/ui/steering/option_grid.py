@@ -1,10 +1,19 @@
 """Typing several thoughts and their scores, as in a spreadsheet."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QApplication,
+    QHeaderView,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
 
 from tot_gui.errors import InputError
 from tot_gui.thoughts.rubric import Rubric
+from tot_gui.thoughts.text import shorten
 from tot_gui.thoughts.thought import Thought
 from tot_gui.ui.steering.score_fields import OVERALL, with_typed_scores
 from tot_gui.ui.widgets import named, plain_tip
@@ -13,12 +22,12 @@ _FIRST_ROWS = 4
 
 
 class OptionGrid(QTableWidget):
-    """There is always a blank row at the end, and cells can be pasted from a spreadsheet."""
+    """Cells can be pasted from a spreadsheet. One that `grows` always ends in a blank row."""
 
-    def __init__(self, rubric: Rubric, noun: str) -> None:
+    def __init__(self, rubric: Rubric, noun: str, *, grows: bool = True) -> None:
         super().__init__(_FIRST_ROWS, 1)
         named(self, f"{noun}s and their scores")
-        self._noun = noun
+        self._noun, self._grows = noun, grows
         self._rubric = Rubric()
         self.verticalHeader().hide()
         self.set_rubric(rubric)
@@ -41,30 +50,53 @@ class OptionGrid(QTableWidget):
             for at, cells in enumerate(typed):
                 self.setItem(at, column, QTableWidgetItem(cells.get(name, "")))
         header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setMinimumSectionSize(64)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
 
     def thoughts(self) -> list[Thought]:
-        if editor := self.indexWidget(self.currentIndex()):
-            self.commitData(editor)
         thoughts = []
-        for at in range(self.rowCount()):
-            text, *scores = self._row(at)
+        for at, (text, *scores) in enumerate(self.rows()):
             if text:
-                thoughts.append(
-                    with_typed_scores(Thought(text, by_user=True), self._rubric, scores)
-                )
+                thoughts.append(self.scored(Thought(text, by_user=True), scores))
             elif any(scores):
                 raise InputError(f"Row {at + 1} has scores, but no text.")
         return thoughts
 
+    def rows(self) -> list[list[str]]:
+        """Every cell's text, with what is being typed just now."""
+        if editor := self.indexWidget(self.currentIndex()):
+            self.commitData(editor)
+        return [self._row(at) for at in range(self.rowCount())]
+
+    def scored(self, thought: Thought, scores: list[str]) -> Thought:
+        try:
+            return with_typed_scores(thought, self._rubric, scores)
+        except InputError as error:
+            raise InputError(f"For “{shorten(thought.text, 40)}”: {error}") from error
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not event.matches(QKeySequence.StandardKey.Paste):
+        if event.matches(QKeySequence.StandardKey.Paste):
+            self._paste()
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            for item in self.selectedItems():
+                item.setText("")
+        else:
             super().keyPressEvent(event)
-            return
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """Enter goes down a row, and to the start of a blank one. Enter again ends the dialog."""
+        super().closeEditor(editor, hint)
+        below = self.currentRow() + 1
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below < self.rowCount():
+            self.setCurrentCell(below, self.currentColumn() if any(self._row(below)) else 0)
+
+    def _paste(self) -> None:
         top, left = max(0, self.currentRow()), max(0, self.currentColumn())
         for at, line in enumerate(QApplication.clipboard().text().splitlines(), top):
+            if at >= self.rowCount() and not self._grows:
+                break
             for column, cell in zip(
                 range(left, self.columnCount()), line.split("\t"), strict=False
             ):
@@ -76,5 +108,5 @@ class OptionGrid(QTableWidget):
         return [cell.text().strip() if cell else "" for cell in cells]
 
     def _keep_a_blank_row(self) -> None:
-        if any(self._row(self.rowCount() - 1)):
+        if self._grows and any(self._row(self.rowCount() - 1)):
             self.insertRow(self.rowCount())

@@ -1,0 +1,51 @@
+"""A strip above the canvas with the one piece of advice that matters most just now."""
+
+from functools import partial
+
+from tot_gui.tasks.problem.starting import OWN_TASKS
+from tot_gui.ui.problems.advice import Advice, Adviser
+from tot_gui.ui.shell.banner import Banner
+from tot_gui.ui.shell.jobs import Latest
+from tot_gui.ui.shell.window import Window
+
+
+class AdviceStrip(Banner):
+    """What the user has dismissed is not said again until the session is reopened."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__()
+        self.setAccessibleName("Advice")
+        self._window = window
+        self._finding = Latest(window.jobs, self)
+        self._said: str | None = None
+        self._dismissed: set[str] = set()
+        window.workspace.opened.connect(self._forget)
+        window.workspace.changed.connect(self._refresh)
+
+    def _forget(self) -> None:
+        self._show([])
+        self._dismissed.clear()
+
+    def _refresh(self) -> None:
+        record = self._window.workspace.record
+        if record and record.graph.settings.task in OWN_TASKS:
+            adviser = Adviser(self._window, record)
+            self._finding.start(lambda _: list(adviser.advice()), self._show)
+        else:
+            self._finding.cancel()
+
+    def _show(self, found: list[Advice]) -> None:
+        if self._said and self.isHidden():
+            self._dismissed.add(self._said)
+        advice = next((each for each in found if each.text not in self._dismissed), None)
+        self._said = advice.text if advice else None
+        if advice:
+            offers = {title: partial(self._take, advice, title) for title in advice.offers}
+            self.say(advice.text, advice.tone, offers)
+        else:
+            self.hide()
+
+    def _take(self, advice: Advice, title: str) -> None:
+        """Taking an offer is no dismissal: the advice stays for as long as it holds."""
+        self.show()
+        advice.offers[title]()
