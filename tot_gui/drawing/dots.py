@@ -15,7 +15,7 @@ from tot_gui.drawing.lettering import colour
 from tot_gui.drawing.scene import Scene
 from tot_gui.thoughts.columns import DEAD_END, Floats, Ints
 
-_CLOSEST_DOTS = 3.5  # pixels; up to twice this, as the tiers are powers of two
+_CLOSEST_DOTS = 5.0  # pixels; up to twice this, as the tiers are powers of two
 _CLOSEST_LEVELS = 3.0
 _MOST_JOINED_A_FRAME = 12_000
 _MOST_ROUND_DOTS = 700
@@ -36,8 +36,15 @@ def paint_dots(painter: QPainter, frame: Frame) -> None:
         _paint_edges(painter, frame)
     tier = math.ceil(math.log2(_CLOSEST_DOTS / across_scale))
     inks = {"all": palette.line, "live": palette.faint_text, "dead": palette.danger}
+    is_crowded = scene.box_spans.count(levels, low, high) > _MOST_JOINED_A_FRAME
+    in_view = None if is_crowded else scene.box_spans.within(levels, low, high)
     for group, ink in inks.items():
-        level, first, last = _runs(scene, group, tier, (levels, low, high))
+        if in_view is None:
+            level, first, last = _remembered_runs(scene, group, tier, (levels, low, high))
+        else:
+            level, first, last = _joined(scene, group, tier, in_view)
+        if not len(level):
+            continue
         along = _middles(scene, level)
         start, end = (frame.pixels(along, each.clip(low, high)) for each in (first, last))
         _draw_bars(painter, frame, start, end, size * (0.7 if group == "all" else 1), ink)
@@ -55,12 +62,9 @@ def dot_centres(frame: Frame, boxes: Ints) -> tuple[Floats, Floats]:
     return frame.pixels(_middles(scene, scene.boxes.level[boxes]), scene.across[boxes])
 
 
-def _runs(
+def _remembered_runs(
     scene: Scene, group: str, tier: int, reach: tuple[Ints, float, float]
 ) -> tuple[Ints, Floats, Floats]:
-    """The level, start and end of each run in view. With much in view, all are joined just once."""
-    if scene.box_spans.count(*reach) <= _MOST_JOINED_A_FRAME:
-        return _joined(scene, group, tier, scene.box_spans.within(*reach))
     if (group, tier) not in scene.cache:
         scene.cache[group, tier] = Spans(*_joined(scene, group, tier, slice(None)))
     runs = scene.cache[group, tier]
@@ -71,7 +75,7 @@ def _runs(
 def _joined(
     scene: Scene, group: str, tier: int, among: Ints | slice
 ) -> tuple[Ints, Floats, Floats]:
-    """A group's boxes, with neighbours less than 2 ** tier apart joined into runs."""
+    """A group's boxes, with neighbours less than 2 ** tier apart joined: level, start and end."""
     kind, owner = scene.boxes.kind[among], scene.boxes.owner[among]
     if group == "all":
         members = kind != WAYPOINT

@@ -15,7 +15,7 @@ from tot_gui.drawing.palette import Palette
 from tot_gui.thoughts.columns import Floats, Ints
 
 _FAR = 4000  # pixels beyond the view; dashing a longer curve would only waste time
-_MOST_SKETCHED = 400
+_MOST_SKETCHED = 250
 # From an edge's five points to its start and six places on its Bézier curve.
 _CURVE = np.array(
     [

@@ -163,6 +163,23 @@ class Scene:
             vars(scene).update((name, getattr(self, name)) for name in _OF_PLACES_ALONE)
         return scene
 
+    def as_of(self, earlier: ThoughtGraph) -> "Scene":
+        """An earlier graph of the session, with each thought where it is in this one."""
+        boxes, is_there = self.boxes, self.boxes.owner < len(earlier)
+        place, edges = np.cumsum(is_there) - 1, is_there[boxes.targets]
+        links = place[boxes.sources[edges]], place[boxes.targets[edges]]
+        scene = replace(
+            self,
+            standings=Standings(earlier),
+            boxes=Boxes(boxes.kind[is_there], boxes.owner[is_there], boxes.level[is_there], *links),
+            across=self.across[is_there],
+            breadth=self.breadth[is_there],
+            length=self.length[is_there],
+            cache={},
+        )
+        vars(scene)["bounds"] = self.bounds
+        return scene
+
     def _box_of(self, kind: int) -> Ints:
         table, boxes = np.full(len(self.graph), -1), np.flatnonzero(self.boxes.kind == kind)
         table[self.boxes.owner[boxes]] = boxes

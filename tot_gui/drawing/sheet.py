@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
 from tot_gui.drawing import legend
@@ -19,6 +19,7 @@ from tot_gui.drawing.scene import Scene
 from tot_gui.drawing.squeezing import squeezed
 
 _MARGIN = 28.0
+_AIR = QMarginsF(8, 0, 8, 8)
 _SECTION_GAP = 18.0
 _NARROWEST_WITH_TEXT = 480.0
 _WIDEST_TEXT = 1400.0
@@ -42,14 +43,15 @@ class Sheet:
     key: Sequence[legend.Entry] = ()
     is_transparent: bool = False
     view: View | None = None  # with none, the whole scene at full size
+    is_cropped: bool = False  # the view may show only a part
 
     def shrunk_to(self, most: QSizeF) -> "Sheet":
         """With less detail, so that the graph takes up no more than this."""
-        margins = heading_margins(self.scene)
+        margins = heading_margins(self.scene) + _AIR
         area = QRectF(QPointF(), self.scene.bounds.size().boundedTo(most))
         camera = fitted(self.scene.bounds, area)
-        seen = camera.rect_to_pixels(self.scene.bounds).marginsAdded(margins).adjusted(-8, 0, 8, 8)
-        return replace(self, view=View(camera.moved(-seen.topLeft()), seen.size()))
+        seen = camera.rect_to_pixels(self.scene.bounds).marginsAdded(margins)
+        return replace(self, view=View(camera.moved(-seen.topLeft()), seen.size()), is_cropped=True)
 
     @cached_property
     def size(self) -> QSizeF:
@@ -71,10 +73,10 @@ class Sheet:
             legend.paint_simulated(painter, QPointF(left, _MARGIN), palette)
 
         area = self._graph_area
-        camera = self._view.camera.moved(area.topLeft())
+        camera = self.seen.camera.moved(area.topLeft())
         frame = Frame(squeezed(self.scene, camera), camera, area, palette, self.marks)
         painter.save()
-        if self.view:
+        if self.is_cropped:
             painter.setClipRect(area)
         paint_graph(painter, replace(frame, area=area.intersected(part or whole)))
         paint_headings(painter, frame)
@@ -88,14 +90,14 @@ class Sheet:
         return self.scene.graph.settings.is_simulated
 
     @cached_property
-    def _view(self) -> View:
+    def seen(self) -> View:
         seen = self.scene.bounds.marginsAdded(heading_margins(self.scene))
         return self.view or View(Camera().moved(-seen.topLeft()), seen.size())
 
     @cached_property
     def _width(self) -> float:
         has_text = self.title or self.subtitle or self.key
-        return max(self._view.size.width(), _NARROWEST_WITH_TEXT if has_text else 0)
+        return max(self.seen.size.width(), _NARROWEST_WITH_TEXT if has_text else 0)
 
     @cached_property
     def _lines(self) -> list[tuple[str, Style, str]]:
@@ -114,7 +116,7 @@ class Sheet:
         above = sum(style.line_height for _, style, _ in self._lines)
         above = max(above, int(legend.ROW) if self._is_simulated else 0)
         top = _MARGIN + (above + _SECTION_GAP if above else 0)
-        return QRectF(QPointF(_MARGIN, top), self._view.size)
+        return QRectF(QPointF(_MARGIN, top), self.seen.size)
 
     @cached_property
     def _key_places(self) -> list[QPointF]:

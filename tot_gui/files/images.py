@@ -1,16 +1,18 @@
 """PNG, SVG and PDF, from the painter that draws the canvas. None of it needs a display."""
 
+import html
 import math
+import re
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from typing import Protocol
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QFontInfo, QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from tot_gui.drawing.lettering import printable
+from tot_gui.drawing.lettering import BODY, font, printable
 from tot_gui.drawing.sheet import Sheet
 from tot_gui.errors import InputError, TotError
 from tot_gui.files.images_options import IMAGE_ENDINGS, ImageOptions
@@ -71,10 +73,11 @@ def write_steps(
     record: SessionRecord, path: Path, options: ImageOptions, control: Control | None = None
 ) -> Written:
     """One image for each step, numbered: tree.png becomes tree-00.png, tree-01.png and so on."""
+    _check_ending(path)
     total = len(record.history.line_to(record.history.head))
     digits = max(2, len(str(total - 1)))
     paths, note = [], ""
-    for step, sheet in enumerate(step_sheets(record, options)):
+    for step, sheet in step_sheets(record, options):
         if control:
             control.report(Progress(f"Image {step + 1:,} of {total:,}", step, total))
         written = write_sheet(sheet, path.with_stem(f"{path.stem}-{step:0{digits}}"), options.scale)
@@ -91,10 +94,7 @@ def write_sheet(sheet: Sheet, path: Path, scale: float) -> Written:
 
 def write_picture(picture: Picture, path: Path, scale: float) -> None:
     """Only a PNG has a scale."""
-    if path.suffix.lower() not in IMAGE_ENDINGS:
-        raise InputError(
-            f"“{path.name}” is not the name of an image.", "End it in .png, .svg or .pdf."
-        )
+    _check_ending(path)
     # Qt's writers do not report a full disk, so they write to memory.
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -113,7 +113,7 @@ def fit_format(sheet: Sheet, ending: str, scale: float) -> Fitted:
     is_png = ending == ".png"
     note = ""
     is_too_long = is_png and _largest_scale(sheet.size) < min(scale, _SMALLEST_READABLE_SCALE)
-    if sheet.view is None and (is_too_long or len(sheet.scene) > MOST_CARDS):
+    if not sheet.is_cropped and (is_too_long or len(sheet.scene) > MOST_CARDS):
         sheet = sheet.shrunk_to(OVERVIEW)
         note = f"The graph is too large to draw in full, so it is zoomed out. {_SEE_DETAIL}"
     if is_png and (largest := _largest_scale(sheet.size)) < scale:
@@ -138,9 +138,16 @@ def render(picture: Picture, scale: float) -> QImage:
 
 
 def thumbnail(sheet: Sheet, longest_side: int) -> QImage:
-    if sheet.view is None and len(sheet.scene) > _MOST_CARDS_IN_THUMBNAIL:
+    if not sheet.is_cropped and len(sheet.scene) > _MOST_CARDS_IN_THUMBNAIL:
         sheet = sheet.shrunk_to(OVERVIEW)
     return render(sheet, min(2.0, longest_side / max(sheet.size.width(), sheet.size.height())))
+
+
+def _check_ending(path: Path) -> None:
+    if path.suffix.lower() not in IMAGE_ENDINGS:
+        raise InputError(
+            f"“{path.name}” is not the name of an image.", "End it in .png, .svg or .pdf."
+        )
 
 
 def _largest_scale(size: QSizeF) -> float:
@@ -178,6 +185,12 @@ def _encode_svg(picture: Picture, buffer: QBuffer) -> None:
     generator.setDescription("Drawn by tot-gui")
     with QPainter(generator) as painter:
         picture.paint(painter)
+    # Qt names the font by an alias that only it knows, and a browser would fall back to a serif.
+    families = f"{QFontInfo(font(BODY)).family()}, Helvetica, Arial, sans-serif"
+    attribute = f'font-family="{html.escape(families)}"'.encode()
+    svg = re.sub(rb'font-family="[^"]*"', lambda _: attribute, buffer.data().data())
+    buffer.close()
+    buffer.setData(svg)
 
 
 def _encode_pdf(picture: Picture, buffer: QBuffer) -> None:

@@ -8,11 +8,12 @@ from PySide6.QtCore import QSizeF
 from PySide6.QtWidgets import QApplication
 
 from tot_gui.drawing.folding import Folds
-from tot_gui.drawing.legend import entries_used
+from tot_gui.drawing.legend import ENTRIES, entries_used
 from tot_gui.drawing.marks import Marks, marks_of
 from tot_gui.drawing.palette import DARK, LIGHT
 from tot_gui.drawing.scene import Arrangement, Scene, build_scene
 from tot_gui.drawing.sheet import Sheet, View
+from tot_gui.drawing.sizing import MOST_MEASURED
 from tot_gui.files.images_options import ImageOptions
 from tot_gui.thoughts.draft import fold
 from tot_gui.thoughts.graph import ThoughtGraph
@@ -33,23 +34,34 @@ def whole_sheet(record: SessionRecord, options: ImageOptions) -> Sheet:
 
 
 def view_sheet(record: SessionRecord, options: ImageOptions, scene: Scene, view: View) -> Sheet:
-    return dataclasses.replace(_sheet(scene, marks_of(record), options, record.title), view=view)
+    sheet = _sheet(scene, marks_of(record), options, record.title)
+    return dataclasses.replace(sheet, view=view, is_cropped=True)
 
 
-def step_sheets(record: SessionRecord, options: ImageOptions) -> Iterator[Sheet]:
-    """One for each event up to the head; for a subtree, from when its top thought was made."""
-    focus, history = _focus(record, options), record.history
+def step_sheets(record: SessionRecord, options: ImageOptions) -> Iterator[tuple[int, Sheet]]:
+    """One for each event up to the head; for a subtree, from when its top thought was made.
+
+    Where the last shows every thought, the others are laid out as it is, so slides do not jump.
+    """
+    focus, history, last = _focus(record, options), record.history, whole_sheet(record, options)
+    holds_still = (
+        not (options.best_path or options.full_text or options.pruned == "hide")
+        and not last.scene.shown.pruned.any()
+        and len(last.scene) <= MOST_MEASURED
+    )
     graph = None
     for step, event in enumerate(history.line_to(history.head)):
         graph = fold([event], graph)
-        if focus is None or focus in graph:
-            marks = marks_of(record)
-            if event.seq != history.head:
-                marks = dataclasses.replace(marks, is_finished=False, lost=None)
-            caption = f"Step {step}: {event.summary}" if step else event.summary
-            yield _sheet(
-                _scene(graph, focus, options, marks), marks, options, record.title, caption
-            )
+        if focus and focus not in graph:
+            continue
+        marks = last.marks
+        if event.seq != history.head:
+            marks = dataclasses.replace(marks, is_finished=False, lost=None)
+        scene = last.scene.as_of(graph) if holds_still else _scene(graph, focus, options, marks)
+        caption = f"Step {step}: {event.summary}" if step else event.summary
+        sheet = _sheet(scene, marks, options, record.title, caption)
+        key = [entry for entry in ENTRIES if entry in last.key or entry in sheet.key]
+        yield step, dataclasses.replace(sheet, key=key, view=last.seen if holds_still else None)
 
 
 def _focus(record: SessionRecord, options: ImageOptions) -> str | None:
