@@ -9,7 +9,7 @@ from tot_gui.cli.console import Console, with_console
 from tot_gui.cli.search_options import search_options, with_options
 from tot_gui.errors import BudgetError
 from tot_gui.files.document import session_document
-from tot_gui.files.exports.markdown import plan_report
+from tot_gui.files.exports import plan_report
 from tot_gui.session.forecast import forecast, forecast_words
 from tot_gui.session.session import Session
 from tot_gui.session.similar import similar_sessions
@@ -65,5 +65,7 @@ def decide(
         console.say(str(pause))
     for warning in about_siblings(session.graph):
         console.say(f"Warning: {warning}")
+    for fault in dict.fromkeys(thought.fault for thought in session.graph if thought.fault):
+        console.say(f"A call failed. {fault}")
     record = session.record
     console.show(session_document(record), plan_report(record).rstrip())

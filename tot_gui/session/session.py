@@ -143,6 +143,11 @@ class Session(SessionWriter):
         thought, task = self.graph.find(name), engine.task_of(self.graph)
         self.commit("edit", lambda draft, step: editing.edit(draft, task, step, thought, typed))
 
+    def edit_all(self, typed: Sequence[Thought]) -> None:
+        """Several edits as one event. Each has the id of the thought that it changes."""
+        task = engine.task_of(self.graph)
+        self.commit("edit", lambda draft, step: editing.edit_all(draft, task, step, typed))
+
     def configure(
         self,
         settings: Settings,

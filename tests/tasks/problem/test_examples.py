@@ -2,13 +2,13 @@ import pytest
 from msgspec.structs import replace
 
 from tot_gui.errors import InputError
+from tot_gui.search.operations import Order
 from tot_gui.session.session import Session
 from tot_gui.tasks.problem.checks import check_of
 from tot_gui.tasks.problem.examples import scripts
-from tot_gui.tasks.problem.hybrids import hybrid_plan
+from tot_gui.tasks.problem.hybrids import hybrid_parents
 from tot_gui.tasks.problem.starting import example_problem, problem_templates
 from tot_gui.tasks.problem.warnings import about_settings, about_siblings, near_duplicates
-from tot_gui.thoughts.plan import Move, Plan
 
 
 def finished(log, name, **changes):
@@ -63,8 +63,7 @@ def test_the_login_failure_ends_with_a_way_to_verify(log):
 def test_the_slow_api_is_won_by_a_merge(log):
     session = finished(log, "slow-api")
     assert outcome(session, *"ABCD") == [(6, "beam"), (8, None), (7, None), (5, "beam")]
-    parents = (session.graph.find("C"), session.graph.find("B"))
-    session.carry_out("aggregate", Plan("Merge", (Move(parents, 1, "aggregate"),)))
+    session.operate(["C", "B"], Order("aggregate"))
     merged = session.record.winner
     assert (session.graph.score(merged), len(merged.parents)) == (9, 2)
     assert session.record.status == "finished"
@@ -80,11 +79,11 @@ def test_the_architecture(log):
 def test_the_creative_hybrid_has_the_best_two_as_parents(log):
     session = finished(log, "onboarding")
     assert outcome(session, *"ABC") == [(7.4, None), (7.3, None), (6.3, None)]
-    session.carry_out("aggregate", hybrid_plan(session.graph))
+    session.operate([each.id for each in hybrid_parents(session.graph)], Order("aggregate"))
     graph, hybrid = session.graph, session.record.winner
     assert graph.score(hybrid) == 8.2
     assert [graph.label(each) for each in graph.parents(hybrid)] == ["A", "B"]
-    assert hybrid_plan(graph) is None
+    assert hybrid_parents(graph) == []
 
 
 def test_the_failed_migration_backtracks_past_an_only_child(log):

@@ -51,3 +51,13 @@ def test_failed_calls_are_retried_together(ui):
         ui.click("Retry", ui.find("Advice"))
     assert [ui.graph.score(each) for each in ui.graph][1:] == [9, 8.5, 8]
     assert "A call failed" not in ui.text()
+
+
+def test_the_slow_apis_hint_leads_to_a_winning_merge(ui):
+    ui.open_example("slow-api", "Space")
+    assert "press M" in ui.text()
+    ui.select("B", "C")
+    ui.press("M")
+    ui.dialog().ok.click()
+    ui.settle()
+    assert (ui.graph.score(ui.record.winner), len(ui.record.winner.parents)) == (9, 2)

@@ -16,6 +16,7 @@ from tot_gui.thoughts.thought import Thought
 
 class ProblemTask(Task):
     title = "Open problem"
+    graph_operations = ("split", "aggregate", "distill", "refine")
 
     def generate(self, step: Step, moves: Sequence[Move]) -> list[Outcome]:
         return make_thoughts(Briefing(step), moves)

@@ -6,10 +6,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QApplication
 
+from tot_gui.search.operations import Order
 from tot_gui.session.session import Session
 from tot_gui.tasks.problem.checks import check_of
 from tot_gui.tasks.problem.examples import script_for
-from tot_gui.tasks.problem.hybrids import hybrid_plan
+from tot_gui.tasks.problem.hybrids import hybrid_parents
 from tot_gui.tasks.problem.warnings import (
     about_settings,
     about_siblings,
@@ -73,10 +74,10 @@ class Adviser:
             }
             yield Advice(f"To verify {graph.label(winner)}: {check}", offers=offers)
         prompts = stored_prompts(graph.settings, self._record.inputs.__getitem__)
-        if self._has_model and "hybrid" in prompts and (plan := hybrid_plan(graph)):
-            make = self._command(lambda session, c: session.carry_out("aggregate", plan, c))
-            names = self._names(list(plan.moves[0].parents))
-            text = f"{names} are the best two. One idea made of both may beat them."
+        if self._has_model and "hybrid" in prompts and (pair := hybrid_parents(graph)):
+            ids = [each.id for each in pair]
+            make = self._command(lambda session, c: session.operate(ids, Order("aggregate"), c))
+            text = f"{self._names(pair)} are the best two. One idea made of both may beat them."
             yield Advice(text, offers={"Make a hybrid": make})
 
     def _warnings(self) -> Iterator[Advice]:

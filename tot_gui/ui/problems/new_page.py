@@ -50,6 +50,7 @@ _STRATEGIES = {
     "bfs": ("Breadth-first", "Keeps all that pass the threshold: thorough, and costly."),
     "dfs": ("Depth-first", "Follows the best thought down: cheap, and easily misled."),
     "best-first": ("Best-first", "Always goes on from the best open thought."),
+    "graph": ("Graph", "Pays when parts can be solved apart and merged."),
     "single": ("Single call", "A baseline: one answer, with no search."),
     "self-consistency": (
         "Self-consistency",

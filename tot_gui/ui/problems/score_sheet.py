@@ -3,11 +3,7 @@
 from msgspec.structs import replace
 from PySide6.QtWidgets import QTableWidgetItem
 
-from tot_gui.search.editing import edit_all
-from tot_gui.search.engine import task_of
-from tot_gui.thoughts.draft import Draft
 from tot_gui.thoughts.graph import ThoughtGraph
-from tot_gui.thoughts.task import Step
 from tot_gui.thoughts.thought import Thought
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.steering.option_grid import OptionGrid
@@ -53,11 +49,7 @@ class ScoreSheet(Dialog):
             text = thought.text if cells[0] == shown[0] else cells[0]
             if cells != shown:
                 edits.append(self.grid.scored(replace(thought, text=text), cells[1:]))
-
-        def change(draft: Draft, step: Step) -> str:
-            return edit_all(draft, task_of(draft), step, edits)
-
-        self._workspace.do(lambda session, _: session.commit("edit", change), *self.outcomes())
+        self._workspace.do(lambda session, _: session.edit_all(edits), *self.outcomes())
 
     def _cells(self, thought: Thought) -> list[str]:
         scores = (*map(thought.criteria.get, self._rubric.names), thought.overall)
