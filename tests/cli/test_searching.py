@@ -52,12 +52,12 @@ def test_a_template_brings_its_own_plan(tot, tmp_path):
     [
         ("sort", {"a.txt": "3\r\n1\r\n2\r\n".encode("utf-16")}, "[3, 1, 2]"),
         ("sort", {"a.csv": b"3,1,2\n"}, "[3, 1, 2]"),
-        ("sort", {"a.csv": b"price\n3\n1.5\n"}, "[3, 1.5]"),
+        ("sort", {"a.csv": b'"price"\n"3"\n"1.5"\n'}, "[3, 1.5]"),
         ("sort", {"a.csv": b"ID,Unsorted\n7,3\n8,1\n"}, "[3, 1]"),
         ("sort", {"a.csv": b'id;unsorted\n0;"[3, 1]"\n1;"[5, 4]"\n'}, "[3, 1]"),
         ("sort", {"a.json": b"[3, 1, 2]"}, "[3, 1, 2]"),
         ("union", {"a.txt": b"1\n2\n", "b.txt": b"2\n3\n"}, "A = [1, 2]\nB = [2, 3]"),
-        ("union", {"a.csv": b"Set 1,Set 2\n1,2\n3,\n"}, "A = [1, 3]\nB = [2]"),
+        ("union", {"a.csv": b"Set 2,Set 1\n2,1\n,3\n"}, "A = [1, 3]\nB = [2]"),
         (
             "merge-docs",
             {"a.txt": b"Document 1\nTea.", "b.md": b"Caf\xe9."},

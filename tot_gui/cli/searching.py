@@ -8,7 +8,7 @@ import click
 from msgspec.structs import replace
 
 from tot_gui.cli.console import Console, with_console
-from tot_gui.cli.deciding import problem_from_options
+from tot_gui.cli.deciding import announce, problem_from_options
 from tot_gui.cli.search_options import search_options, with_options
 from tot_gui.cli.steering import run_and_show
 from tot_gui.errors import InputError
@@ -111,6 +111,7 @@ def run(
         problem = problem_from_options(console, text, template, constraint or "", options)
 
     session = Session.create(console.log, problem)
+    announce(console, session)
     run_and_show(console, session, steps)
     graph = session.graph
     for warning in about_siblings(graph) if graph.settings.task == "problem" else ():

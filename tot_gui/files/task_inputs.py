@@ -13,6 +13,7 @@ from tot_gui.thoughts.task import Task
 from tot_gui.thoughts.text import counted
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_LONE_NUMBER = re.compile(r"[-+−(]?[\d.]++(,[\d.]++)?([eE][-+]?\d++)?[-)]?")
 _HEAD = 4_000  # characters in which a table's headings are looked for
 
 
@@ -52,11 +53,10 @@ def _text_of(path: Path) -> str:
 
 def _has_headings(task: Task, path: Path, text: str) -> bool:
     """In a .txt file, a line such as "Document 1" is a title: only a row of cells is a heading."""
-    lines = text[:_HEAD].splitlines()[:12]
-    if path.suffix.lower() == ".txt":
-        lines = [line for line in lines[:1] if "\t" in line]
-    cells = (cell for line in lines for cell in re.split(r"""[,;\t|:{]""", line))
-    return any(_is_wanted(task, cell.strip("\"' `")) for cell in cells)
+    if path.suffix.lower() != ".txt":
+        return bool(task.columns) and any(map(str.isalpha, text[:_HEAD]))
+    cells = text[:_HEAD].partition("\n")[0].split("\t")
+    return len(cells) > 1 and any(_is_wanted(task, cell.strip('"')) for cell in cells)
 
 
 def _is_wanted(task: Task, heading: str) -> bool:
@@ -64,7 +64,8 @@ def _is_wanted(task: Task, heading: str) -> bool:
 
 
 def _rows(task: Task, table: Table) -> list[str]:
-    places = [place for place, name in enumerate(table.columns) if _is_wanted(task, name)]
+    names = [name for name in table.columns if _is_wanted(task, name) or len(table.columns) == 1]
+    places = [table.index(name) for name in sorted(names, key=lambda name: (len(name), name))]
     if not places:
         raise InputError(
             f"{table.name} has no column named {' or '.join(task.columns) or 'for this task'}.",
@@ -73,7 +74,8 @@ def _rows(task: Task, table: Table) -> list[str]:
     cells = [[row[place] for place in places] for row in table.rows]
     if not any(map(any, cells)):
         raise InputError(f"{table.name} has nothing under “{table.columns[places[0]]}”.")
-    if all(re.fullmatch(r"[-+−]?[\d.,]*", cell) for row in cells for cell in row):
+    filled = [cell for row in cells for cell in row if cell]
+    if 2 * sum(map(bool, map(_LONE_NUMBER.fullmatch, filled))) > len(filled):
         # Lone numbers: each column is one list.
         columns = ("; ".join(filter(None, column)) for column in zip(*cells, strict=True))
         return [task.separator.join(columns)]

@@ -144,5 +144,5 @@ def test_a_long_repetitive_text_is_dealt_with(unit):
 
 
 def test_a_value_has_one_spelling():
-    assert write_numbers(parse_numbers("+2.50 -0.0 .50 100 007")) == "[2.5, 0, 0.5, 100, 7]"
+    assert write_numbers(parse_numbers("+2.50 -0.0 .50 -1E+02 07")) == "[2.5, 0, 0.5, -100, 7]"
     assert parse_numbers("9" * 24 + ".000000000001") == [Decimal("9" * 24 + ".000000000001")]

@@ -13,21 +13,27 @@ MAX_NUMBERS = 2_000
 
 _EXACT = Context(prec=40)  # more digits than a number may have
 _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,24}(?:\.[0-9]{1,12})?|\.[0-9]{1,12})")
+_SCIENTIFIC = re.compile(r"(?<![\w.])[0-9]{1,24}(?:\.[0-9]{1,12})?[eE][-+]?[0-9]{1,2}(?![\w.])")
+_ACCOUNTANTS_MINUS = re.compile(r"\([0-9.]++\)")
 _BETWEEN = re.compile(r"""[\s,;|、\[\](){}"'`]+""")
 _LABEL = re.compile(r"\A\s*(?:[^\W\d][^\n:=\[{(]{0,60}[:=]|[^\W\d][^\d\n]{0,60}\n)")
 _BRACKETED = re.compile(r"[\[{]([^\[\]{}]*+)[\]}]")
 _TIGHT_COMMA = re.compile(r"\d,\d")
 _OTHER_GAP = re.compile(r"\d(?:[ \t]++|[ \t]*+;[ \t]*+)-?\d")
 _THOUSANDS = re.compile(r"(?<!\d)\d{1,3},\d{3}(?!\d)")
-_COMMA_INSIDE = re.compile(r"""["']?-?\d++,\d++["']?""")
+_COMMA_INSIDE = re.compile(r"""["']?-?\d++(?:,\d++|(?:,\d{3})++(?:\.\d++)?)["']?""")
 
 
 def parse_numbers(text: str) -> list[Decimal]:
     """The user's list, perhaps under a heading. All else that is no number is refused."""
     text = _LABEL.sub("", _plain(text), 1)
     _refuse_unclear_commas(text)
-    words = _words(text)
+    words = _words(_SCIENTIFIC.sub(lambda found: f"{_number(found[0]):f}", text))
     check_limit("The count of numbers", len(words), MAX_NUMBERS)
+    if len(words) > 1 and (bracketed := _ACCOUNTANTS_MINUS.search(text)):
+        raise InputError(
+            f"“{shorten(bracketed[0], 30)}” could be negative.", "Use a minus sign, or no brackets."
+        )
     if stray := next((word for word in words if not _NUMBER.fullmatch(word)), None):
         raise InputError(
             f"“{shorten(stray, 30)}” is not a number.", "Separate numbers with commas or spaces."
