@@ -149,3 +149,37 @@ def test_a_table_is_not_taken_for_a_trace(tmp_path, name, content, expected):
 def test_json_from_a_chat_and_scores_as_text(log):
     text = json.dumps(traces.llm_reasoners()).replace("0.5", '"0.5"')
     assert imported(log, f"```json\n{text}\n```\n").graph["1"].overall == 0.5
+
+
+@pytest.mark.parametrize(
+    ("task", "shared", "field", "parts", "results"),
+    [
+        (
+            "intersect",
+            {"set1": "[1, 2, 3, 4]", "set2": "[2, 9, 4, 3]"},
+            "subset",
+            ["[2, 9]", "[4, 3]"],
+            ["[2]", "[4]", "[2, 4]"],
+        ),
+        (
+            "keywords",
+            {"original": "Peru won. Mali met Peru.", "ground_truth": "[Peru, Mali, Peru]"},
+            "sub_text",
+            ["Peru won.", "Mali met Peru."],
+            ['{"Peru": 1}', '{"Mali": 1}', '{"Peru": 1, "Mali": 1}'],
+        ),
+    ],
+)
+def test_a_known_task_is_checked_part_by_part(log, task, shared, field, parts, results):
+    split = [{**shared, field: part, "part": n, "current": ""} for n, part in enumerate(parts)]
+    operations = [{"operation": "generate", "thoughts": split}]
+    for state, result in zip(split, results, strict=False):
+        operations += [
+            {"operation": "selector", "thoughts": [state]},
+            {"operation": "generate", "thoughts": [state | {"current": result}]},
+        ]
+    operations.append({"operation": "aggregate", "thoughts": [split[0] | {"current": results[2]}]})
+    session = imported(log, operations)
+    found = session.record.diagnosis
+    assert (session.graph.settings.task, found.kind) == (task, "never_proposed")
+    assert session.graph[found.thought].text == results[1]

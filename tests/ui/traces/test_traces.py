@@ -111,3 +111,13 @@ def test_a_recording_does_not_take_the_canvas_from_work_in_hand(ui, qtbot):
         assert ui.record.id != search.id
         ui.click("Follow it")
         assert ui.record.id == search.id
+
+
+def test_sampling_more_where_nothing_right_was_proposed(ui, tmp_path):
+    log = traces.breadth_first()
+    first = log[0]["steps"][0]
+    del first["new_ys"][1], first["values"][1]
+    open_trace(ui, write(tmp_path, log))
+    assert strip(ui).startswith("Never proposed at level 1")
+    ui.click("Sample more there")
+    assert strip(ui).startswith("Solved")

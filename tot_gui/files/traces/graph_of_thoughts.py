@@ -16,7 +16,7 @@ from typing import Any
 from msgspec import Struct
 
 from tot_gui.errors import InputError
-from tot_gui.files.traces import sorting
+from tot_gui.files.traces import list_tasks
 from tot_gui.files.traces.building import Trace, describe
 from tot_gui.files.traces.source import Count, Score, Source
 from tot_gui.tasks.imported import file_data
@@ -76,8 +76,8 @@ def read(source: Source) -> list[SessionRecord]:
     tokens = items[-1].prompt_tokens + items[-1].completion_tokens
     usage = Usage(tokens=tokens, cost=items[-1].cost)
     inputs = None
-    if sorting.is_sorting(trace):
-        settings, inputs = sorting.as_our_task(trace, settings)
+    if replay.known and replay.known.fits(trace):
+        settings, inputs = replay.known.adopt(trace, settings)
     return [trace.record(settings, Annotations(title=title), usage=usage, inputs=inputs)]
 
 
@@ -94,9 +94,12 @@ def _low_wins(operations: Sequence[_Item]) -> bool:
 
 class _Replay:
     def __init__(self, source: Source, operations: Sequence[_Item]) -> None:
-        self._shared = _shared_fields([state for each in operations for state in each.states])
-        problem = self._shared.get("original") or self._shared
-        self.trace = Trace(source, Thought(describe(problem) or source.name))
+        states = [state for each in operations for state in each.states]
+        self._shared = _shared_fields(states)
+        result = describe(states[-1].get(_CONTENT)) if states else ""
+        self.known = known = list_tasks.recognise(self._shared, result)
+        problem = known.problem if known else describe(self._shared.get("original") or self._shared)
+        self.trace = Trace(source, Thought(problem or source.name))
         self._states: dict[str, State] = {self.trace.root: {}}
         self._copies: dict[str, list[str]] = {}  # ids by state, oldest first
         self._strands = [[self.trace.root]]  # the output of each strand's last operation
@@ -216,7 +219,8 @@ class _Replay:
     def _add(self, state: State, parents: list[str], operation: Operation = "generate") -> str:
         own = {key: value for key, value in state.items() if key not in self._shared}
         told = {key: value for key, value in own.items() if key not in _BOOKKEEPING}
-        text = describe(state.get(_CONTENT)) or describe(told, self._states[parents[0]])
+        part = self.known.part_in(state) if self.known else ""
+        text = describe(state.get(_CONTENT)) or part or describe(told, self._states[parents[0]])
         id_ = self.trace.add(
             Thought(
                 text or describe(told) or "(empty)",
