@@ -9,7 +9,7 @@ from tot_gui.files.document import exported_json
 from tot_gui.files.exports.diagrams import dot, mermaid
 from tot_gui.files.exports.graphml import graphml
 from tot_gui.files.exports.journal import journal_entry
-from tot_gui.files.exports.markdown import plan_report
+from tot_gui.files.exports.plan import plan_report
 from tot_gui.files.text_tree import text_tree
 from tot_gui.paths import replacing
 from tot_gui.thoughts.record import SessionRecord
