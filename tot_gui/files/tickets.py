@@ -70,22 +70,29 @@ def read_categories(path: Path, labels: Sequence[str] = ()) -> CategoryTree:
         # Unless a tab follows its first heading, as in a spreadsheet's "Unicode text".
         if not _is_tabbed(text, labels):
             return CategoryTree(parse_outline(text), labels)
-    table = read_table(path)
+    return _tabled_categories(read_table(path), labels)
+
+
+def _tabled_categories(table: Table, labels: Sequence[str]) -> CategoryTree:
     notes = [at for at, name in enumerate(table.columns) if name_key(name) in _DESCRIPTIONS]
     if has_columns(table, labels):
         places = [table.index(name) for name in labels]
     else:
         places = [at for at in range(len(table.columns)) if at not in notes]
         places = [at for at in places if at != key_column(table)] or places
+    if not places:
+        raise InputError(f"{table.name} has no column of category names.")
+    top = table.columns[places[0]]
+    has_headings = len(split_path(top)) < 2 and all(row[places[0]] != top for row in table.rows)
     categories, above = [], [""] * len(places)
-    for row in table.rows:
+    for row in table.rows if has_headings else [table.columns, *table.rows]:
         cells = [row[at] for at in places]
         # A parent is often written once, and left blank in the rows of its other children.
         first = next((at for at, cell in enumerate(cells) if cell), None)
         if first is not None:
             above = above[:first] + cells[first:]
             categories.append(Category(_label(above), storable(row[notes[0]]) if notes else ""))
-    headings = [table.columns[at] for at in places] if len(places) > 1 else []
+    headings = [table.columns[at] for at in places] if has_headings and len(places) > 1 else []
     return CategoryTree(categories, labels or headings)
 
 

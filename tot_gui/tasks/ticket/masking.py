@@ -4,7 +4,7 @@ import re
 
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 # Digits in groups, as people write both cards and phones.
-_NUMBER = re.compile(r"(?<![\w$€£#])\+?\(?\d(?:[ \xa0.()/-]{0,3}\d){6,}(?!\d)")
+_NUMBER = re.compile(r"(?<![\w$€£])\+?\(?\d(?:[ \xa0.()/-]{0,3}\d){6,}(?!\d)")
 _DATE_OR_AMOUNT = re.compile(r"\d{4}([./-])\d\d?\1\d\d?|\d\d?([./-])\d\d?\2\d{4}|\d+\.\d\d")
 _SHORTEST_CARD = 14
 

@@ -1,5 +1,6 @@
 """What the Tickets page and the New dialog share: the files, the desk, the scorer, the batch."""
 
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -27,7 +28,7 @@ from tot_gui.tasks.ticket.starting import (
 from tot_gui.thoughts.control import Control, Progress
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.settings import LOCAL, ModelChoice
-from tot_gui.ui.shell.jobs import Jobs, Latest
+from tot_gui.ui.shell.jobs import Latest
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.tickets import loading
 from tot_gui.ui.tickets.loading import Coded, Loaded
@@ -58,21 +59,13 @@ class TicketsState(QObject):
         self.progress: Progress | None = None  # set while a batch runs, or the scorer gets ready
         self._batch: TicketBatch | None = None
         self._running: Control | None = None
-        # Each change builds on the one before, so they take turns on a worker of their own.
-        self._loader = Jobs(self, workers=1)
-        self._loader.failed.connect(window.report)
-        self._latest = Loaded()  # touched by that worker only
+        self._loads: deque[Callable[[], object]] = deque()  # each builds on the one before
         self._refreshing = Latest(window.jobs, self)
         self._soon = QTimer(self, singleShot=True, interval=_REFRESH_MS)
         self._soon.timeout.connect(self.refresh)
-        window.closing.connect(self._loader.close)
         for signal in (self.loaded_changed, self.coded_changed, self.activity_changed):
             signal.connect(window.commands.refresh)
         self._load(lambda known: loading.load(preferences.load(_PREFERENCES, Sources), known))
-
-    @property
-    def is_loading(self) -> bool:
-        return self._loader.is_busy
 
     @property
     def can_code(self) -> bool:
@@ -223,7 +216,7 @@ class TicketsState(QObject):
         failed: Callable[[Exception], object] | None = None,
     ) -> None:
         def work(_: Control) -> tuple[Loaded, TicketBatch | None]:
-            loaded = self._latest = read(self._latest)
+            loaded = read(self.loaded)
             with suppress(TotError):  # only a convenience for the next start
                 preferences.save(_PREFERENCES, loaded.sources)
             if not loaded.export:
@@ -245,7 +238,19 @@ class TicketsState(QObject):
             if is_another:
                 self.opened.emit()
 
-        self._loader.start(work, take, failed=failed)
+        def settle(callback: Callable[[Any], object], outcome: object) -> None:
+            try:
+                callback(outcome)
+            finally:
+                self._loads.popleft()
+                if self._loads:
+                    self._loads[0]()
+
+        jobs = self._window.jobs
+        on_failure = partial(settle, failed or jobs.report)
+        self._loads.append(partial(jobs.start, work, partial(settle, take), failed=on_failure))
+        if len(self._loads) == 1:
+            self._loads[0]()
 
     def _is_about_the_same(self, batch: TicketBatch | None) -> bool:
         return bool(batch and self._batch and batch.export.digest == self._batch.export.digest)

@@ -1,0 +1,79 @@
+import openpyxl
+import pytest
+
+from tests.desks import SHOP, hub, real_model
+from tests.loopback import Loopback
+from tot_gui.files.tables import read_table
+
+_LABELS = ("--text", "Description", "--labels", "Area,Problem")
+_BY_KEYWORDS = (*_LABELS, "--examples", SHOP.examples, "--model", "keywords")
+
+
+def test_it_writes_the_input_then_the_codes_and_each_session_opens(tot, tmp_path):
+    found = tot("triage", SHOP.tickets, *_BY_KEYWORDS, "--out", tmp_path / "out.csv")
+    table = read_table(tmp_path / "out.csv")
+    assert table.columns[4:] == ("tot_Area", "tot_Problem", "tot_score", "tot_session")
+    right = sum(row[2:4] == row[4:6] for row in table.rows)
+    assert (found["coded"], found["labelled"], found["accuracy"]) == (20, 19, right / 19)
+    assert tot("branches", table.rows[3][-1])["answer"] == " > ".join(table.rows[3][4:6])
+
+    tot("triage", tmp_path / "out.csv", *_BY_KEYWORDS, "--out", tmp_path / "again.csv")
+    assert read_table(tmp_path / "again.csv").columns == table.columns
+
+
+def test_unlabelled_tickets_by_categories_stay_text_in_a_workbook(tot, tmp_path):
+    (tmp_path / "t.csv").write_text("Key;Body\n007;=SUM(A1) refund\n008;\n009;printer\n")
+    (tmp_path / "c.txt").write_text("Billing\n  Refund\nPrinter")
+    options = ("--categories", tmp_path / "c.txt", "--model", "keywords", "--notes")
+    found = tot("triage", tmp_path / "t.csv", *options, "--out", tmp_path / "o.xlsx")
+    assert (found["coded"], found["empty"], found["accuracy"]) == (2, 1, None)
+    sheet = openpyxl.load_workbook(tmp_path / "o.xlsx").active
+    assert [row[:4] + row[6:] for row in sheet.values][1:] == [
+        ("007", "=SUM(A1) refund", "Billing", "Refund", None),
+        ("008", None, None, None, "no text"),
+        ("009", "printer", "Printer", None, None),
+    ]
+    assert sheet["B2"].data_type == "s"
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (("--text", "Body"), "no column named “Body”"),
+        (("--labels", "Area,Topic"), "no column named “Topic”"),
+        (("--text", "Area"), "both text and label"),
+        (("--out", SHOP.tickets), "one of the inputs"),
+        (("--out", "coded.pdf"), "cannot be saved"),
+        (("--out", "nowhere/coded.csv"), "no folder"),
+        (("--examples", "missing.csv"), "cannot be read"),
+        (("--provider", "simulator"), "only the demo"),
+        (("--weights", "speed=1"), "no criterion"),
+        (("--strategy", "luck"), "no strategy"),
+    ],
+)
+def test_bad_input_names_its_cause_and_stores_nothing(tot, log, change, cause):
+    assert cause in tot("triage", SHOP.tickets, *_BY_KEYWORDS, *change, status=2)
+    assert not log.sessions() and not log.batches.all()
+
+
+def test_offline_it_goes_by_keywords_and_says_so(tot, tmp_path, monkeypatch):
+    with hub(monkeypatch, tmp_path, {}):
+        assert tot("triage", SHOP.tickets, "--examples", SHOP.examples)["model"] == "keywords"
+
+
+def test_a_language_model_codes_a_batch(tot):
+    with Loopback() as server:
+        options = ("--base-url", server.url, "--model", "small", "--strategy", "single")
+        found = tot("triage", SHOP.tickets, "--examples", SHOP.examples, *options)
+    assert found["coded"] == len(server.prompts) == 20
+
+
+def test_real_requests_are_coded_well(tot, data, tmp_path):
+    real_model()
+    folder = data / "clinc150"
+    for name, every in (("tickets.csv", 5), ("examples-10-each.csv", 1)):
+        headings, *lines = (folder / name).read_text().splitlines()
+        chosen = [line for line in lines if ",banking," in line or ",credit_cards," in line]
+        (tmp_path / name).write_text("\n".join([headings, *chosen[::every]]))
+    found = tot("triage", tmp_path / "tickets.csv", "--examples", tmp_path / "examples-10-each.csv")
+    assert found["labelled"] == 120 and found["accuracy"] > 0.88

@@ -1,0 +1,99 @@
+"""Desks, tickets and a model hub on loopback, for the tests of tickets."""
+
+import hashlib
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from tot_gui.errors import ProviderError
+from tot_gui.experiments.tickets.batch import TicketBatch
+from tot_gui.experiments.tickets.sources import (
+    desk_of,
+    example_sources,
+    export_of,
+    read_examples,
+    read_tickets,
+)
+from tot_gui.providers import embeddings
+from tot_gui.session.session import Session
+from tot_gui.tasks.ticket.categories import CategoryTree
+from tot_gui.tasks.ticket.desk import Desk
+from tot_gui.tasks.ticket.outline import parse_outline
+from tot_gui.tasks.ticket.starting import Method, Ticket, ticket_problems, ticket_settings
+from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.settings import ModelChoice
+
+KEYWORDS = ModelChoice("local", "keywords")
+SHOP = example_sources()
+
+
+def shop():
+    return desk_of(SHOP, read_examples(SHOP))
+
+
+def listed(outline):
+    return Desk(CategoryTree(parse_outline(outline)))
+
+
+def ticket_session(log, desk, text, label=(), choice=KEYWORDS, **settings):
+    method = Method(ticket_settings(desk, choice).changed(**settings))
+    [problem] = ticket_problems(desk, method, [Ticket(text, "", label)], Control())
+    return Session.create(log, problem)
+
+
+def searched(*arguments, **settings):
+    session = ticket_session(*arguments, **settings)
+    session.run()
+    return session
+
+
+def new_batch(log, sources=SHOP, choice=KEYWORDS, mask=False, **settings):
+    desk, export = (
+        desk_of(sources, read_examples(sources)),
+        export_of(sources, read_tickets(sources)),
+    )
+    method = Method(ticket_settings(desk, choice).changed(**settings), mask=mask)
+    return TicketBatch.begin(log, sources, export, desk, method), desk
+
+
+def real_model():
+    """The default embedding model's files. The first test to ask downloads them."""
+    try:
+        return embeddings.fetch()
+    except ProviderError as error:
+        pytest.skip(error.message)
+
+
+@contextmanager
+def hub(monkeypatch, cache_folder, files):
+    """An empty model cache, and a hub that has these files. With none, it is out of order."""
+    from huggingface_hub import constants
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            content = files.get(self.path.partition("/resolve/main/")[2], b"")
+            self.send_response(200 if content else 404 if files else 503)
+            self.send_header("X-Repo-Commit", "0" * 40)
+            self.send_header("ETag", hashlib.sha256(content).hexdigest())
+            self.send_header("Content-Length", str(len(content)))
+            if files and not content:
+                self.send_header("X-Error-Code", "EntryNotFound")
+            self.end_headers()
+            return content
+
+        def do_GET(self):
+            self.wfile.write(self.do_HEAD())
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        url = f"http://127.0.0.1:{server.server_port}/{{repo_id}}/resolve/{{revision}}/{{filename}}"
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", url)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(cache_folder))
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield
+        server.shutdown()

@@ -1,0 +1,64 @@
+import pytest
+
+from tot_gui.errors import InputError
+from tot_gui.files.tables import Table, read_table
+from tot_gui.files.ticket_columns import guess_labels, guess_text
+from tot_gui.files.tickets import examples_of, read_categories, tickets_of, write_categories
+from tot_gui.tasks.ticket.starting import Ticket
+
+_CODES = [("Billing", "Refund"), ("Billing", "Other"), ("Software", "Other")]
+
+
+def test_tickets_join_their_columns_and_split_a_column_of_paths():
+    rows = [("7", "Help", "It broke", "A::B"), ("8", "", "", "A > C")]
+    table = Table("t.csv", ("Ticket ID", "Subject", "Body", "Topic"), rows)
+    assert tickets_of(table, ["subject", "BODY"], ["Topic"]) == [
+        Ticket("Help\nIt broke", "7", ("A", "B")),
+        Ticket("", "8", ("A", "C")),
+    ]
+    assert len(examples_of(table, ["Body"], ["Topic"])) == 1
+    assert (guess_text(table), guess_labels(table)) == (("Subject", "Body"), ("Topic",))
+    with pytest.raises(InputError, match="both text and label"):
+        tickets_of(table, ["Body", "topic"], ["Topic"])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("list.txt", "Billing\n  Refund: money back\n  Other\nSoftware\n  Other"),
+        ("paths.txt", "Billing > Refund: money back\nBilling > Other\nSoftware > Other"),
+        (
+            "paths.csv",
+            "Path,Description\nBilling > Refund,money back\nBilling > Other,\nSoftware > Other,",
+        ),
+        ("gaps.csv", "ID;Top;Sub;Notes\n1;Billing;Refund;money back\n2;;Other;\n3;Software;Other;"),
+        (
+            "tabs.txt",
+            "A\tB\tDescription\nBilling\tRefund\tmoney back\nBilling\tOther\nSoftware\tOther",
+        ),
+    ],
+)
+def test_every_form_of_a_category_list_gives_one_tree(tmp_path, name, content):
+    (tmp_path / name).write_text(content, "utf-16")
+    tree = read_categories(tmp_path / name)
+    assert (tree.codes, tree.description(_CODES[0])) == (_CODES, "money back")
+    write_categories(tmp_path / "again.xlsx", tree)
+    assert read_categories(tmp_path / "again.xlsx").categories == tree.categories
+
+
+@pytest.mark.parametrize("joiner", [" > ", ","])
+def test_a_table_of_paths_without_headings_loses_no_category(tmp_path, joiner):
+    (tmp_path / "paths.csv").write_text("\n".join(map(joiner.join, _CODES)))
+    assert read_categories(tmp_path / "paths.csv").codes == _CODES
+
+
+@pytest.mark.parametrize(
+    ("folder", "text", "labels"),
+    [
+        ("cfpb", "Consumer complaint narrative", ("Product", "Issue")),
+        ("clinc150", "text", ("domain", "intent")),
+    ],
+)
+def test_the_columns_of_real_exports_are_guessed(data, folder, text, labels):
+    table = read_table(data / folder / "tickets.csv")
+    assert (guess_text(table), guess_labels(table)) == ((text,), labels)

@@ -1,0 +1,186 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.desks import KEYWORDS, SHOP, hub, real_model
+from tests.loopback import Loopback
+from tot_gui.files.tables import read_table
+from tot_gui.thoughts.settings import ModelChoice
+from tot_gui.ui.starting.opening import open_file
+
+
+@pytest.fixture
+def page(ui, tmp_path):
+    """The example desk's tickets, opened as a user's own, with its examples chosen."""
+    open_file(ui.window, Path(SHOP.tickets))
+    ui.settle()
+    ui.click("Open examples")
+    ui.choose_file(shutil.copy(SHOP.examples, tmp_path))
+    shown = ui.window.page("tickets")
+    shown.state.set_method(KEYWORDS, mask=False)
+    return shown
+
+
+def _tab(ui, page, tab):
+    page.tabs.setCurrentWidget(tab)
+    tab.setFocus()
+    ui.settle()
+
+
+def _tick(ui, name, column):
+    next(each for each in ui.find(name).menu.actions() if each.text() == column).trigger()
+    ui.settle()
+
+
+def test_from_open_to_a_spreadsheet_with_a_correction(ui, page, tmp_path):
+    assert "44 examples of 9 codes" in ui.text(page)
+    ui.press("F5")
+    assert page.tabs.currentWidget() is page.results
+    assert "whole code right" in ui.text(page)
+
+    _tab(ui, page, page.review)
+    before = page.state.coded.verdicts
+    ui.press("2", "Ctrl+Return")
+    [(row, after)] = [each for each in page.state.coded.verdicts.items() if each[1].is_reviewed]
+    assert before[row].margin == min(each.margin for each in before.values())
+    assert after.code != before[row].code
+    assert "19 tickets" in ui.text(page.review)
+
+    ui.press("Ctrl+E")
+    ui.choose_file(tmp_path / "coded.xlsx")
+    written = read_table(tmp_path / "coded.xlsx").rows[row]
+    assert (written[4:6], written[-1]) == (after.code, "corrected")
+    assert "Wrote 20 rows" in ui.banner
+
+    ui.press("Ctrl+Z")
+    assert page.state.coded.verdicts == before
+
+
+def test_none_of_these_and_any_other_code(ui, page):
+    ui.click("Code all")
+    _tab(ui, page, page.review)
+    ui.click("None of these")
+    page.review.ticket.other.activated.emit(8)
+    ui.click("Use this code")
+    reviewed = {each.code for each in page.state.coded.verdicts.values() if each.is_reviewed}
+    assert reviewed == {(), ("Delivery", "Wrong item")}
+
+
+def test_a_miss_is_a_click_from_its_tree_and_backtracking_there_teaches(ui, page):
+    ui.click("Code all")
+    page.results.tickets.chosen.emit(0)
+    ui.settle()
+    assert ui.window.page_id == "search"
+    assert ui.workspace.selection == (ui.record.diagnosis.thought,)
+    ui.select()
+    ui.trigger("thought.backtrack")
+    ui.press("Ctrl+2")
+    assert page.state.coded.results.reviewed == 1
+    _tab(ui, page, page.setup)
+    assert ui.find("Learn from my 1 correction too").isChecked()
+
+
+def test_one_ticket_is_stepped_before_any_batch(ui, page, log):
+    page.setup.preview.grid.cellActivated.emit(2, 0)
+    ui.settle()
+    ui.press("Space", "Space")
+    assert ui.record.title.startswith("T-103")
+    assert ui.record.answer == "Billing > Wrong charge"
+    assert "WORDS THAT POINT HERE" in ui.text().upper()
+    assert "keywords alone" in ui.text()
+    assert not log.batches.all()
+
+
+def test_a_stopped_batch_resumes_in_the_next_window(ui, page, log, open_window, monkeypatch):
+    add = log.batches.add
+    with monkeypatch.context() as patched:
+        patched.setattr(log.batches, "add", lambda *row: (add(*row), page.state.stop()))
+        ui.click("Code all")
+    assert "4 left to code" in ui.text(page)
+    ui.window.close()
+
+    later = open_window(log)
+    later.press("Ctrl+2")
+    later.click("Resume")
+    assert "all coded" in later.text()
+    assert [batch.stored for batch in log.batches.all()] == [20]
+
+
+def test_columns_are_chosen_and_a_bad_choice_is_explained(ui, page):
+    _tick(ui, "Code columns", "Problem")
+    assert page.state.loaded.desk.tree.codes == [("Account",), ("Billing",), ("Delivery",)]
+    _tick(ui, "Text columns", "Area")
+    assert "cannot be both text and label" in ui.text(page)
+    assert not ui.find("Code all").isEnabled()
+
+
+def test_examples_follow_a_category_that_is_edited(ui, page):
+    tree = ui.find("Categories")
+    tree.setCurrentItem(tree.topLevelItem(1))
+    tree.setFocus()
+    ui.press("F2")
+    ui.find("Name", ui.dialog()).setText("<b>Money</b>")
+    ui.click("Save", ui.dialog())
+    assert (tree.currentItem().text(0), tree.currentItem().text(1)) == ("<b>Money</b>", "15")
+    tree.setCurrentItem(tree.topLevelItem(0))
+    ui.click("Remove (Delete)")
+    assert "14 examples of other codes left out" in ui.text(page)
+    ui.click("Undo the last change to the tree")
+    ui.click("Code all")
+    coded = page.state.coded
+    assert (coded.verdicts[2].code, coded.verdicts[2].diagnosis) == (
+        ("<b>Money</b>", "Wrong charge"),
+        "solved",
+    )
+
+
+def test_a_remote_batch_says_what_goes_where_and_sends_nothing_unasked(ui, page, log):
+    page.state.set_method(
+        ModelChoice("openai-compatible", "big", "https://models.invalid/v1"), False
+    )
+    ui.click("Code all")
+    said = ui.text(ui.dialog())
+    assert all(each in said for each in ("leave this machine", "20 tickets", "models.invalid"))
+    ui.click("Cancel", ui.dialog())
+    assert not log.batches.all()
+
+
+def test_masking_is_offered_and_applied(ui, page, tmp_path):
+    (tmp_path / "next.csv").write_text("Key,Description\n1,Mail me at jo@example.org\n")
+    open_file(ui.window, tmp_path / "next.csv")
+    ui.settle()
+    with Loopback() as server:
+        page.state.set_method(server.choice(), mask=False)
+        ui.click("Code all")
+        assert "Masking changes 1 ticket" in ui.text(ui.dialog())
+        ui.dialog().masking.click()
+        ui.click("Send", ui.dialog())
+    assert server.prompts and all("Mail me at [e-mail]" in each for each in server.prompts)
+    assert page.tabs.currentWidget() is page.review
+
+
+def test_fitted_weights_are_reported_and_used(ui, page, log):
+    real_model()
+    page.state.set_method(ModelChoice("local"), mask=False)
+    ui.click("Code all")
+    ui.click("Fit weights to my labels…")
+    assert "Of 19 labelled tickets" in ui.text(ui.dialog())
+    ui.click("Code again with these weights", ui.dialog())
+    shares = log.load(page.state.coded.verdicts[0].session).graph.settings.rubric.shares
+    assert len(log.batches.all()) == 2
+    assert shares == pytest.approx(page.state.weights, abs=0.02)
+
+
+def test_a_typed_ticket_starts_offline_on_the_example_desk(ui, monkeypatch, tmp_path):
+    with hub(monkeypatch, tmp_path, {}):
+        ui.trigger("file.new")
+        ui.dialog().ways.highlight(1)
+        ui.settle()
+        ui.click("Start", ui.dialog())
+        assert "Type the ticket first" in ui.text(ui.dialog())
+        ui.find("Ticket", ui.dialog()).setPlainText("Please send me an invoice")
+        ui.click("Start", ui.dialog())
+        assert "keywords alone" in ui.banner
+    ui.press("Space", "Space")
+    assert ui.record.answer == "Billing > Invoice"
