@@ -3,6 +3,8 @@ import re
 import sys
 from pathlib import Path
 
+from PyInstaller.depend.bindepend import get_imports
+
 ROOT = Path(SPECPATH).parent
 sys.path[:0] = [SPECPATH, str(ROOT)]
 
@@ -19,8 +21,19 @@ own_modules = [
 ]
 UNUSED_QT = ("Qml", "Quick", "QuickWidgets", "Sql", "Designer", "Help", "Network", "DBus")
 DEVELOPMENT = ("pytest", "_pytest", "hypothesis", "mypy", "setuptools", "pip", "PyInstaller")
-# GTK and the embedded displays would bring a hundred system libraries with them.
-UNUSED_PLUGINS = re.compile(r"qgtk3|eglfs|qlinuxfb|qvnc|qvkkhr|qminimal|qpdf|virtualkeyboard|evdev")
+# GTK and the embedded displays would bring dozens of system libraries with them.
+UNUSED_FILES = re.compile(r"(?i)qgtk3|eglfs|qlinuxfb|qvnc|qvkkhr|qminimal|qpdf|virtualkeyboard|evdev")
+
+
+def without_orphans(entries):
+    """Drop the Linux libraries that only a dropped plug-in needed."""
+    if sys.platform != "linux":
+        return entries
+    shared = {name for name, _, _ in entries if re.fullmatch(r"lib(?!python)[^/]*\.so[.\d]*", name)}
+    users = (source for name, source, _ in entries if name not in shared)
+    needed = {name for source in users for name, _ in get_imports(source)}
+    return [entry for entry in entries if entry[0] not in shared - needed]
+
 
 analysis = Analysis(
     [str(ROOT / "packaging" / "launch.py")],
@@ -36,8 +49,8 @@ analysis = Analysis(
         *(f"PySide6.Qt{name}" for name in UNUSED_QT),
     ],
 )
-binaries = [entry for entry in analysis.binaries if not UNUSED_PLUGINS.search(entry[0])]
-datas = [entry for entry in analysis.datas if not UNUSED_PLUGINS.search(entry[0])]
+binaries = without_orphans([each for each in analysis.binaries if not UNUSED_FILES.search(each[0])])
+datas = [each for each in analysis.datas if not UNUSED_FILES.search(each[0])]
 archive = PYZ(analysis.pure)
 icon = write_icon(Path(workpath))
 programs = [

@@ -74,9 +74,11 @@ def results_of(experiment: Experiment, baseline: int = 0) -> Results:
         [fmean([each.right for each in trials[at::size]]) for at in range(min(size, len(trials)))]
         for trials in columns
     ]
+    runs_differ = any(0 < share < 1 for column in shares for share in column)
+    repeats = max(1, whole_runs * runs_differ)
 
     def row(at: int) -> Row:
-        trials, repeats = columns[at], max(1, whole_runs)
+        trials = columns[at]
         runs = [_tally(trials[start : start + size]) for start in range(0, len(trials), size)]
         gains = [own - base for own, base in zip(shares[at], shares[baseline], strict=True)]
         return Row(

@@ -25,13 +25,14 @@ class NewExperiment(Dialog):
         right = column(label("What to compare", "heading"), self._grid, None)
         self.body.addLayout(row((left, 6), (right, 5), spacing=28), 1)
         self.body.addWidget(self._summary)
-        self.resize(900, 540)
+        self.resize(920, 600)
         self._problems.kind_changed.connect(self._suit_kind)
         self._problems.changed.connect(self._begin_again)
         self._problems.failed.connect(self.show_error)
         self._grid.changed.connect(self._begin_again)
         self.finished.connect(self._stop_preparing)
         self._suit_kind()
+        self._problems.setFocus()
 
     def submit(self) -> None:
         if self._disclosed:

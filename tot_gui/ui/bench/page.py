@@ -78,7 +78,7 @@ class BenchPage(QWidget):
         self._title, self._caption = ElidedLabel("", "title"), ElidedLabel("", "dim")
         self._badge = label("Simulated", "badge")
         self._list = named(QComboBox(), "Experiment", "Every experiment in the log")
-        self._list.setFixedWidth(230)
+        self._list.setFixedWidth(250)
         self._list.activated.connect(lambda: self.shelf.show(self._list.currentData()))
         self._export_table = button("Export table…", self._ask_where_for_table)
         self._export_plots = button("Export plots…", self._ask_where_for_plots)
@@ -114,7 +114,7 @@ class BenchPage(QWidget):
         self._list.clear()
         for batch in self.shelf.batches:
             when = f"{datetime.fromtimestamp(batch.created_at):%d %b %H:%M}"
-            self._list.addItem(f"{batch.id}. {shorten(batch.name, 18)}, {when}", batch.id)
+            self._list.addItem(f"{batch.id}. {shorten(batch.name, 16)}, {when}", batch.id)
         self._point_at_shown()
 
     def _point_at_shown(self) -> None:

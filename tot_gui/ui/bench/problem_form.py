@@ -4,7 +4,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSpinBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFormLayout,
+    QLineEdit,
+    QSizePolicy,
+    QSpinBox,
+    QStackedWidget,
+    QWidget,
+)
 
 from tot_gui.errors import InputError
 from tot_gui.experiments.bench.design import MAX_SESSIONS
@@ -53,6 +61,7 @@ class ProblemForm(QWidget):
             self._models.addWidget(picker)
             picker.changed.connect(self.changed)
         self._preview = TablePreview()
+        self._preview.grid.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self._form = form = QFormLayout()
         form.addRow("Problems", self._kind)
         form.addRow("Table", self._file)
@@ -63,6 +72,7 @@ class ProblemForm(QWidget):
         form.addRow("Model", self._models)
         form.addRow("", self._mask)
         self.setLayout(column(form, (self._preview, 100), None))
+        self.setFocusProxy(self._kind)
         self._kind.currentIndexChanged.connect(self._show_kind)
         self._file.chosen.connect(self._read)
         for signal in (
