@@ -1,5 +1,7 @@
 """A real server and a real model. It is far too small to judge well, so only the form is tested."""
 
+from msgspec.structs import replace
+
 from tests.asking import ask, problem_for, session_on
 from tot_gui.providers.listing import list_models
 from tot_gui.providers.setup import Server
@@ -41,8 +43,8 @@ def test_it_gives_log_probabilities(log, ollama):
 
 
 def test_a_cut_off_reply_and_a_silently_truncated_prompt_are_told(log, ollama):
-    session = session_on(log, ollama)
+    session = session_on(log, replace(ollama, model=f"{ollama.model}-short"))
     [short] = ask(session, "Tell a long story.", max_tokens=2)
     assert "cut off" in short.fault
-    [long] = ask(session, "One more word. " * 2000, max_tokens=2)
+    [long] = ask(session, "One more word. " * 200, max_tokens=2)
     assert "silently dropped" in long.fault

@@ -1,8 +1,10 @@
 """What the providers that speak HTTP share: the key, the connection and its failures."""
 
 import os
+import ssl
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Mapping
+from functools import cache
 from typing import Any, ClassVar, Self, TypeVar
 
 import httpx2
@@ -86,6 +88,7 @@ class Service(ABC):
         self.key = key
         self.timeout = httpx2.Timeout(server.timeout, connect=_CONNECT_SECONDS)
         self.http = httpx2.AsyncClient(
+            verify=_certificates(),
             follow_redirects=False,  # a redirect would carry the key to another address
             trust_env=not is_loopback(self.address),  # and so would a proxy
             limits=httpx2.Limits(max_connections=None),
@@ -181,6 +184,12 @@ class Service(ABC):
             prompt_tokens=reply.prompt_tokens or likely_tokens(request.prompt),
             completion_tokens=reply.completion_tokens or written,
         )
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    """Loading them takes longer than sending a step's calls, so it is done once."""
+    return httpx2.create_ssl_context()
 
 
 def _words_of(body: object) -> str:
