@@ -1,7 +1,7 @@
 """Anthropic's messages API, which takes no temperature or seed and has no log-probabilities."""
 
 from collections.abc import Awaitable
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import anthropic
 from msgspec import Meta, Struct
@@ -34,7 +34,7 @@ class _Message(Struct):
 
 
 class Anthropic(Service):
-    sdk = anthropic
+    sdk: ClassVar[Any] = anthropic
 
     def __init__(self, choice: ModelChoice, key: str | None = None) -> None:
         super().__init__(choice, key)

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable
 from math import ceil, floor
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import openai
 from msgspec import Meta, Struct
@@ -67,7 +67,7 @@ class _Completion(Struct):
 
 
 class OpenAI(Service):
-    sdk = openai
+    sdk: ClassVar[Any] = openai
     cap_names = ("max_completion_tokens", "max_tokens")  # the one to try first, and the other
 
     def __init__(self, choice: ModelChoice, key: str | None = None) -> None:

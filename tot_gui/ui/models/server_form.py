@@ -24,7 +24,7 @@ from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.text import counted
 from tot_gui.ui.models.naming import whereabouts
 from tot_gui.ui.shell.jobs import Jobs, Latest
-from tot_gui.ui.widgets import ElidedLabel, button, column, label, named, restyle, row
+from tot_gui.ui.widgets import ElidedLabel, button, column, label, named, plain_tip, restyle, row
 
 # By field of `Server`: the name, what the lowest value means, that value, the highest and the unit.
 _LIMITS = {
@@ -33,7 +33,7 @@ _LIMITS = {
     "timeout": ("Wait for a reply", "", 1, 86_400, " s"),
     "extra_tokens": ("Extra reply tokens", "none", 0, 1_000_000, ""),
 }
-_UNTESTED = "Test the connection to list the server's models."
+_UNTESTED = "It lists the server's models, and costs nothing."
 _UNSET = -0.1  # a price
 _KEY_PLACES = {
     "keyring": "Saved in the system keyring",
@@ -62,6 +62,7 @@ class ServerForm(QWidget):
         self._shares_key = QCheckBox(f"Send it the key in {self._variable}")
         self._shares_key.setChecked(server.takes_environment_key)
         self._outcome = label("", "dim", wrap=True)
+        self._outcome.setFixedHeight(3 * self.fontMetrics().lineSpacing())
         self._model = named(QComboBox(), "Model")
         self._model.setEditable(True)
         self._model.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
@@ -124,8 +125,8 @@ class ServerForm(QWidget):
         form.addRow("", self._whereabouts)
         form.addRow("Key", row((self._key, 1), self._forget))
         form.addRow("", self._shares_key)
-        form.addRow("Model", row((self._model, 1), button("Test connection", self._test)))
-        form.addRow("", self._outcome)
+        form.addRow("", row(button("Test connection", self._test), (self._outcome, 1), spacing=10))
+        form.addRow("Model", self._model)
         prompt, reply = self._price_boxes
         units = (label("in", "dim"), label("out, per million tokens", "dim"))
         form.addRow("Price", row((prompt, 1), units[0], (reply, 1), units[1]))
@@ -208,6 +209,7 @@ class ServerForm(QWidget):
     def _say(self, text: str, role: str) -> None:
         restyle(self._outcome, "role", role)
         self._outcome.setText(text)
+        self._outcome.setToolTip(plain_tip(text))
 
     def _show_prices(self) -> None:
         model = self._model.currentText().strip()

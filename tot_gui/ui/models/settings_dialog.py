@@ -66,8 +66,7 @@ class SettingsDialog(Dialog):
         self._list.setCurrentRow(0)
         self._show_page()
         record = window.workspace.record
-        if current := current or (record and record.graph.settings.proposer):
-            self._go_to(current)
+        self._go_to(current or (record.graph.settings.proposer if record else ModelChoice()))
 
     def submit(self) -> None:
         entries = self._entries()
