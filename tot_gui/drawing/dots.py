@@ -28,7 +28,7 @@ def paint_dots(painter: QPainter, frame: Frame) -> None:
     scene, palette = frame.scene, frame.palette
     levels, low, high = frame.reach
     along_scale, across_scale = frame.scales
-    pitch = along_scale * float(scene.level_end[-1]) / len(scene.level_end)
+    pitch = along_scale * scene.pitch
     stride = math.ceil(_CLOSEST_LEVELS / pitch)
     levels = levels[levels % stride == 0]
     size = min(max(min(pitch * 0.7, scene.usual_size[1] * across_scale), 3.0), 9.0)

@@ -32,7 +32,7 @@ def paint_headings(painter: QPainter, frame: Frame) -> None:
     if is_over_cards:
         painter.fillRect(band, colour(palette.canvas, 0.97))
 
-    pitch = frame.scales[0] * float(scene.level_end[-1]) / len(scene.level_end)
+    pitch = frame.scales[0] * scene.pitch
     stride = _round_up(_LEAST_ROOM[top_down] / pitch)
     levels = frame.reach[0]
     first_level = scene.owner(0).level

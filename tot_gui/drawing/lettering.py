@@ -93,7 +93,7 @@ def wrap(text: str, style: Style, width: float, most_lines: int) -> tuple[str, .
         is_last = number == len(paragraphs) and len(head) == len(text.lstrip())
         if len(broken) > room or (len(broken) == room and not is_last):
             rest = "".join(broken[room - 1 :]) + ("" if is_last else " …")
-            last = QFontMetricsF(font(style)).elidedText(rest, Qt.TextElideMode.ElideRight, width)
+            last = _cut_to(rest, style, width)
             return tuple(line.rstrip() for line in (*lines, *broken[: room - 1], last))
         lines += broken
     return tuple(line.rstrip() for line in lines)
@@ -101,10 +101,7 @@ def wrap(text: str, style: Style, width: float, most_lines: int) -> tuple[str, .
 
 @lru_cache(8192)
 def elide(text: str, style: Style, width: float) -> str:
-    line = one_line(text)
-    if width_of(line, style) <= width:
-        return line
-    return QFontMetricsF(font(style)).elidedText(line, Qt.TextElideMode.ElideRight, width)
+    return _cut_to(one_line(text), style, width)
 
 
 def one_line(text: str) -> str:
@@ -144,6 +141,15 @@ def _icon(name: str) -> QPainterPath:
     path.addText(0, 0, qtawesome.font("mdi6", _ICON_SIZE), qtawesome.charmap(f"mdi6.{name}"))
     path.translate(QPointF(_ICON_SIZE / 2, _ICON_SIZE / 2) - path.boundingRect().center())
     return path
+
+
+def _cut_to(line: str, style: Style, width: float) -> str:
+    """Qt's own eliding overshoots where a line mixes fonts, so its result is measured."""
+    cut, room = line, width
+    while room > 0 and width_of(cut, style) > width:
+        cut = QFontMetricsF(font(style)).elidedText(line, Qt.TextElideMode.ElideRight, room)
+        room -= style.size / 3
+    return cut if width_of(cut, style) <= width else ""
 
 
 def _paragraphs(text: str) -> list[str]:

@@ -61,6 +61,11 @@ class Scene:
     def columns(self) -> Columns:
         return self.graph.columns
 
+    @property
+    def pitch(self) -> float:
+        """From one level to the next, on average."""
+        return float(self.level_end[-1]) / len(self.level_end)
+
     @cached_property
     def bounds(self) -> QRectF:
         low, high = float(self.box_spans.low.min()), float(self.box_spans.high.max())

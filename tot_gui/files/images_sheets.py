@@ -71,7 +71,7 @@ def _focus(record: SessionRecord, options: ImageOptions) -> str | None:
 def _scene(graph: ThoughtGraph, focus: str | None, options: ImageOptions, marks: Marks) -> Scene:
     _start_qt()
     hides = options.pruned == "hide"
-    pinned = frozenset() if hides else marks.pinned
+    pinned = frozenset() if hides or options.best_path else marks.pinned
     folds = Folds(options.pruned == "fold", hides, options.best_path, focus, pinned=pinned)
     return build_scene(graph, Arrangement(folds, options.top_down, options.full_text))
 

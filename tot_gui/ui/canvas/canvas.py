@@ -33,6 +33,11 @@ class Canvas(GraphView):
         self.rearranged.connect(window.commands.refresh)
         self.failed.connect(workspace.failed)
 
+    def empty_text(self) -> str:
+        if self._workspace.record or self._workspace.is_busy:
+            return super().empty_text()
+        return "No session is open. Start one with New, or pick one from the Sessions panel."
+
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         at, selected = event.globalPos(), self.marks.selected
         if event.reason() == QContextMenuEvent.Reason.Mouse:

@@ -9,27 +9,28 @@ from tot_gui.drawing.frame import shows_dots
 from tot_gui.drawing.scene import Scene
 from tot_gui.drawing.sizing import MOST_MEASURED
 
-READABLE = 0.9
+_READABLE = 0.9
+_ROOM_FOR_WORDS = 88  # pixels
 _MOST_CONSIDERED = 100
 
 
-def first_look(scene: Scene, area: QRectF) -> Camera:
-    """All of it or, where a little scrolling buys readable text, the end of the best path."""
-    whole = fitted(scene.bounds, area)
-    tip = scene.card(scene.standings.tip.id)
-    if not shows_dots(scene, whole) or len(scene) > MOST_MEASURED:
-        return whole
-    camera = whole
-    while shows_dots(scene, camera):
+def first_look(scene: Scene, area: QRectF, selected: tuple[str, ...]) -> Camera:
+    """All of it or, where a little scrolling buys readable text, the part that matters most."""
+    camera = fitted(scene.bounds, area)
+    if _is_legible(scene, camera) or len(scene) > MOST_MEASURED:
+        return camera
+    while not _is_legible(scene, camera):
         camera = camera.zoomed(camera.zoom * 1.1, area.center(), scene.bounds, area)
-    camera = camera.placing(scene.rect(tip or 0).center(), area.center())
-    return camera.including(scene.bounds, area)
+    box = scene.card(selected[-1] if selected else scene.standings.tip.id)
+    return camera.placing(scene.rect(box or 0).center(), area.center()).including(
+        scene.bounds, area
+    )
 
 
 def fit_if_legible(before: Scene, after: Scene, camera: Camera, area: QRectF) -> Camera | None:
-    """A fitted view stays fitted, unless that would turn its cards into dots."""
+    """A fitted view stays fitted, unless that would cost it its text."""
     whole = fitted(after.bounds, area)
-    return whole if shows_dots(before, camera) or not shows_dots(after, whole) else None
+    return whole if not _is_legible(before, camera) or _is_legible(after, whole) else None
 
 
 def keeping_place(
@@ -78,6 +79,11 @@ def revealing(scene: Scene, box: int, camera: Camera, area: QRectF) -> Camera:
         camera.rect_to_pixels(rect)
     ):
         return camera
-    zoom = max(camera.zoom, READABLE)
+    zoom = max(camera.zoom, _READABLE)
     centred = Camera(zoom, zoom).placing(rect.center(), area.center())
     return centred.including(scene.bounds, area).including(rect, area)
+
+
+def _is_legible(scene: Scene, camera: Camera) -> bool:
+    width = scene.usual_size[1] if scene.arrangement.top_down else scene.pitch
+    return width * camera.scale_x >= _ROOM_FOR_WORDS and not shows_dots(scene, camera)

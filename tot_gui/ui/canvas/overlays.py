@@ -5,7 +5,6 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolButton
 
 from tot_gui.drawing import legend
-from tot_gui.search.strategies import name_of
 from tot_gui.thoughts.text import counted
 from tot_gui.ui.canvas.finding import FindBar
 from tot_gui.ui.canvas.floating import Floating
@@ -82,8 +81,8 @@ class _Hidden(Floating):
             graph, focus = scene.graph, scene.arrangement.folds.focus
             hidden = len(graph) - int(scene.shown.thoughts.sum())
             words = f"{counted(hidden, 'thought')} hidden"
-            if focus and focus in graph:
-                words = f"Only {name_of(graph, graph[focus])}"
+            if focus and focus in graph and graph[focus].parents:
+                words = f"Focus on {graph.label(graph[focus])}"
             self._words.setText(words)
 
 

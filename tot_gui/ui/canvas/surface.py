@@ -136,7 +136,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self._glide.stop()
         self.drawn, self._is_untouched = scene, True
         if scene:
-            self.camera = first_look(scene, self.clear_area)
+            self.camera = first_look(scene, self.clear_area, self.marks.selected)
             self.is_fitted = self.camera == fitted(scene.bounds, self.clear_area)
         self.redraw()
 
@@ -181,6 +181,9 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         distance = np.hypot(x - pixel.x(), y - pixel.y())
         return int(near[distance.argmin()]) if (distance <= _NEAR).any() else None
 
+    def empty_text(self) -> str:
+        return ""
+
     def close(self) -> bool:
         """Not pyqtgraph's own, which drops the viewport and crashes on the next event."""
         return QWidget.close(self)
@@ -208,6 +211,9 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
                 if frame.scene.graph.settings.is_simulated:
                     corner = self.area.bottomRight() - QPointF(simulated_size().width() + 10, 38)
                     paint_simulated(painter, corner, frame.palette)
+            else:
+                painter.setPen(colour(palette().dim_text))
+                painter.drawText(self.area, Qt.AlignmentFlag.AlignCenter, self.empty_text())
         except Exception as error:  # one that escaped from here could crash Qt
             if not self._has_failed:
                 self._has_failed = True

@@ -161,6 +161,9 @@ class GraphView(MovableSurface):
             self.select([*(each for each in selected if adds and each != target), target])
             self._keep_in_view(target)
 
+    def empty_text(self) -> str:
+        return "" if self.graph is None else f"Laying out {len(self.graph):,} thoughts…"
+
     def show_tip(self, event: QHelpEvent) -> None:
         box, scene = self.box_at(QPointF(event.pos())), self.drawn
         tip = describe_box(scene, box, self.marks) if scene and box is not None else ""

@@ -1,0 +1,47 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.fixture
+def session_id(tot):
+    return tot("run", "--ticket", 5003)["id"]
+
+
+def test_an_image_needs_no_display(session_id, tmp_path):
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+    command = [sys.executable, "-m", "tot_gui.cli", "export", str(session_id), tmp_path / "a.png"]
+    subprocess.run(command, env=environment, check=True, capture_output=True)
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_options_reach_the_image(qapp, tot, session_id, tmp_path):
+    options = ("--best-path", "--no-title", "--each-step", "--top-down")
+    files = tot("export", session_id, tmp_path / "a.svg", *options)["files"]
+    assert files[-1] == str(tmp_path / "a-03.svg")
+    last = (tmp_path / "a-03.svg").read_text("utf-8")
+    assert ("birinci" in last, "sayac" in last, "Demo ticket" in last) == (True, False, False)
+
+
+def test_other_endings_write_text(tot, session_id, tmp_path):
+    tot("export", session_id, tmp_path / "a.dot")
+    assert "digraph" in (tmp_path / "a.dot").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["a.jpg"], "not known"),
+        (["a.png", "--scale", "nan"], "must be from 0.25 to 8"),
+        (["a.png", "--subtree", "Z9"], "no thought “Z9”"),
+        (["a.png", "--plan"], "writes Markdown"),
+        (["a.json", "--full-text"], "do not apply"),
+    ],
+)
+def test_bad_choices_are_named(qapp, tot, session_id, tmp_path, arguments, cause):
+    name, *options = arguments
+    assert cause in tot("export", session_id, tmp_path / name, *options, status=2)
+    assert not (tmp_path / name).exists()
