@@ -242,9 +242,20 @@ cells = st.text("ab ,;|\t\n\"'=é", max_size=6).map(lambda text: f"a{text}b")
 
 
 @seeded
-@given(st.lists(st.tuples(cells, cells, cells), max_size=5), st.sampled_from(",;\t|"))
-def test_any_well_formed_csv_is_read_exactly(read, rows, separator):
-    assert read(as_csv([COLUMNS, *rows], delimiter=separator)).rows == rows
+@given(
+    st.lists(st.tuples(cells, cells, cells), max_size=5),
+    st.sampled_from(",;\t|"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    st.sampled_from([2, 3]),
+)
+def test_any_well_formed_csv_is_read_exactly(read, rows, separator, quoting, width):
+    columns, *rows = (row[:width] for row in [COLUMNS, *rows])
+    table = read(as_csv([columns, *rows], delimiter=separator, quoting=quoting))
+    assert (table.columns, table.rows) == (columns, rows)
+
+
+def test_two_quoted_columns_are_two(read):
+    assert read('"ID","Name"\n"0","x"\n').rows == [("0", "x")]
 
 
 @seeded

@@ -59,8 +59,8 @@ def _split_loosely(line: str, separator: str, number: int) -> list[str]:
             "The file may be cut off. Close the quote, or export the file again.",
         )
     mark = re.escape(separator)
-    cell = re.compile(rf' *"((?:[^"]|"")*)" *(?:{mark}|$)|((?:"[^"]*"|[^{mark}])*)(?:{mark}|$)')
-    found = cell.findall(line.rstrip("\r\n"))
+    cell = re.compile(rf' *"((?:[^"]|"")*)" *{mark}|((?:"[^"]*"|[^{mark}])*){mark}')
+    found = cell.findall(line.rstrip("\r\n") + separator)
     return [quoted.replace('""', '"') or plain for quoted, plain in found]
 
 
