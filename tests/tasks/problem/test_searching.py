@@ -236,3 +236,15 @@ def test_scores_that_barely_differ_are_flagged(log, server):
 def test_warnings_about_settings(changes, words):
     found = about_settings(open_problem("Why?").settings.changed(**changes))
     assert [words in each for each in found] == [True] * bool(words)
+
+
+def test_the_graph_strategy_merges_and_refines_within_its_forecast(log, server):
+    ideas, texts = advisor(), iter(["queue 1", "shard 2", "cache 3"])  # each scores higher
+    server.script = lambda p: json.dumps({"text": next(texts)}) if '{"text"' in p else ideas(p)
+    session = Session.create(log, problem_on(server, strategy="graph"))
+    expected = forecast(session.record)
+    session.run()
+    operations = [each.operation for each in session.graph.path(session.record.winner)]
+    assert operations[-3:] == ["aggregate", "refine", "refine"]
+    assert session.record.usage.calls == expected.calls == 12
+    assert forecast(session.record) is None

@@ -9,6 +9,7 @@ from tot_gui.tasks.problem.proposing import requests_for
 from tot_gui.thoughts.calls import Request, Usage
 from tot_gui.thoughts.plan import Move
 from tot_gui.thoughts.settings import Settings
+from tot_gui.thoughts.stages import in_order, stages_of
 from tot_gui.thoughts.task import Step
 
 TREE_STRATEGIES = ("beam", "bfs", "dfs", "best-first")
@@ -29,6 +30,8 @@ def expected_usage(step: Step) -> Usage | None:
         calls = 0 if "answer" in graph.cursor.stages else calls
         [request] = requests_for(briefing, Move((graph.root,), 1, "answer"))
         return Usage(calls, calls * (_tokens(request) + 3 * _THOUGHT_TOKENS))
+    if settings.strategy == "graph":
+        return _through_stages(briefing)
     if settings.strategy not in TREE_STRATEGIES:
         return None
 
@@ -53,6 +56,28 @@ def expected_usage(step: Step) -> Usage | None:
     return Usage(calls, tokens)
 
 
+def _through_stages(briefing: Briefing) -> Usage:
+    """At most: every refinement takes all of its rounds."""
+    graph, settings = briefing.step.graph, briefing.step.settings
+    costs = _Costs(briefing)
+    begun = {thought.stage for thought in graph}
+    results: dict[str, int] = {}
+    calls = tokens = 0
+    for stage in in_order(stages_of(settings.stages)):
+        moves = min(sum(results[name] for name in stage.after) or 1, _MOST_PARENTS)
+        if stage.operation in ("aggregate", "distill"):
+            moves = math.ceil(moves / (stage.fan_in or moves))
+        made = moves * (stage.count or settings.branches)
+        kept = min(made, stage.keep * moves) if stage.keep else _survivors(settings, made)
+        results[stage.name] = made if stage.operation == "split" else kept
+        if stage.name not in begun:
+            rounds = stage.rounds if stage.operation == "refine" else 1
+            making = moves if stage.operation in ("generate", "split") else made
+            calls += rounds * (making + made)
+            tokens += rounds * (making * costs.proposing + made * costs.scoring)
+    return Usage(calls, tokens)
+
+
 class _Costs:
     """Tokens a call, from the session's own prompts."""
 
@@ -64,7 +89,7 @@ class _Costs:
         siblings = settings.branches * _THOUGHT_TOKENS
         reasons = _REASON_TOKENS * max(1, len(settings.rubric.criteria))
         [proposing] = requests_for(briefing, Move((root,), settings.branches))
-        self._proposing = _tokens(proposing) + siblings
+        self.proposing = _tokens(proposing) + siblings
         self.selecting = _tokens(judging.select_request(briefing, [], 1))
         if settings.scoring == "vote" and settings.branches > 1:
             request, added = judging.vote_request(briefing, [root]), siblings + _REASON_TOKENS
@@ -72,7 +97,7 @@ class _Costs:
             request, added = judging.logprob_request(briefing, root), _THOUGHT_TOKENS
         else:
             request, added = judging.rubric_request(briefing, root), _THOUGHT_TOKENS + reasons
-        self._scoring = _tokens(request) - surplus + added
+        self.scoring = _tokens(request) - surplus + added
         self._scorings = settings.samples if request.purpose == "vote" else settings.branches
 
     def of_level(self, parents: int, is_contested: bool) -> list[tuple[int, int]]:
@@ -80,8 +105,8 @@ class _Costs:
         settings = self._settings
         choices = parents * settings.branches * _THOUGHT_TOKENS
         return [
-            (parents, self._proposing),
-            (parents * self._scorings, self._scoring),
+            (parents, self.proposing),
+            (parents * self._scorings, self.scoring),
             (int(is_contested and settings.select == "model"), self.selecting + choices),
         ]
 
