@@ -41,6 +41,7 @@ class SaveTemplateDialog(Dialog):
         self.body.addWidget(label(_WHAT_IS_SAVED, "small", wrap=True))
         self.body.addWidget(self._replacing)
         self.setMinimumWidth(500)
+        self.name.setFocus()
 
     def submit(self) -> None:
         window, settings = self._window, self._record.graph.settings
