@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import (
     QAbstractListModel,
+    QMetaMethod,
     QModelIndex,
     QPersistentModelIndex,
     QRect,
@@ -63,10 +64,12 @@ class EntryList(QListView):
         self.viewport().update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.current is not None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or self.current is None:
+            super().keyPressEvent(event)
+        elif self.isSignalConnected(QMetaMethod.fromSignal(self.chosen)):
             self.chosen.emit(self.current)
         else:
-            super().keyPressEvent(event)
+            event.ignore()  # so that it reaches a dialog's default button
 
 
 class _Entries(QAbstractListModel):

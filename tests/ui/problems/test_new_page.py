@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtTest import QTest
 
 from tests.advisor import advisor
 from tests.loopback import Loopback
@@ -115,3 +116,13 @@ def test_edited_criteria_and_prompts_are_saved_and_offered_again(ui, new):
         ui.press("Space")
     assert "Be bold." in server.prompts[0]
     assert "price" in ui.graph.find("A").criteria
+
+
+def test_enter_starts_the_highlighted_example(ui):
+    ui.press("Ctrl+N")
+    examples = ui.dialog().page.list
+    titles = [each.title for each in sorted(ui.window.hooks.examples, key=lambda e: e.place)]
+    examples.highlight(titles.index("A slow API"))
+    QTest.keySequence(examples, "Return")
+    ui.settle()
+    assert ui.record.problem == "Our API is too slow"
