@@ -91,6 +91,22 @@ def test_when_the_model_fails_the_result_can_be_typed_with_the_critique_kept(api
     assert "Critique: Which ones?" in api.text()
 
 
+def test_a_typed_merge_with_no_scores_is_offered_to_the_model(api):
+    api.select("B", "C")
+    api.press("M")
+    api.click("Merge", type_result(api, "Fix the five worst queries, then index for the new ones"))
+    api.click("Let the model score it")
+    assert api.graph.score(api.record.winner) == 9
+
+
+def test_a_list_is_split_with_no_call(ui):
+    ui.click("Start", new_task(ui))
+    ui.press("S")
+    ui.find("Parts", ui.dialog()).setValue(8)
+    ui.click("Split", ui.dialog())
+    assert (len(ui.graph), ui.record.usage.calls) == (9, 0)
+
+
 def test_split_and_distill_by_typing(api):
     api.select("B")
     api.press("S")

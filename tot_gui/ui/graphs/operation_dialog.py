@@ -93,11 +93,12 @@ class OperationDialog(Dialog):
         self.ways = named(QTabBar(), "Who does the work")
         self.ways.setExpanding(False)
         self._forms = QStackedWidget()
-        for title, form in (("Ask the model", self._model_form()), ("Type it", self._typed_form())):
-            self.ways.addTab(title)
-            self._forms.addWidget(form)
+        self.ways.addTab("Ask the model")
+        self.ways.addTab("Type it")
+        self._forms.addWidget(self._model_form())
+        self._forms.addWidget(self._typed_form())
         self.ways.currentChanged.connect(self._forms.setCurrentIndex)
-        self.ways.tabBarClicked.connect(self.use)
+        self.ways.tabBarClicked.connect(lambda way: way < 0 or self.use(way))
         QShortcut(QKeySequence("Ctrl+Return"), self, self.ok.click)
 
         self.body.addWidget(label(wording.purpose, "heading"))
@@ -112,7 +113,8 @@ class OperationDialog(Dialog):
 
     def use(self, way: int) -> None:
         self.ways.setCurrentIndex(way)
-        (self.text if way == _TYPED else self.note).setFocus()
+        first = self.note if self.isAncestorOf(self.note) else self.count
+        (self.text if way == _TYPED else first).setFocus()
 
     def submit(self) -> None:
         workspace, ids = self._window.workspace, [each.id for each in self._parents]
@@ -128,6 +130,8 @@ class OperationDialog(Dialog):
         def show(made: list[Thought]) -> None:
             done(None)
             workspace.reveal(made[0 if order.operation == "split" else -1].id)
+            if order.operation != "split":
+                self._offer_scoring(made[-1])
 
         workspace.do(lambda session, control: session.operate(ids, order, control), show, failed)
 
@@ -140,6 +144,23 @@ class OperationDialog(Dialog):
         text = "\n".join(line.strip() for line in text.splitlines())
         parts = text.split("\n\n" if "\n\n" in text else "\n")
         return [Thought(part.strip()) for part in parts if part.strip()]
+
+    def _offer_scoring(self, made: Thought) -> None:
+        workspace = self._window.workspace
+        record = workspace.record
+        if record is None or record.graph.score(made) is not None:
+            return
+
+        def then_run(action_id: str) -> None:
+            workspace.select([made.id])
+            self._window.commands[action_id].trigger()
+
+        offers = {"Let the model score it": partial(then_run, "thought.score")}
+        self._window.banner.say(
+            f"{record.graph.label(made)} has no score, so it cannot win yet.",
+            offers=(offers if workspace.can_generate else {})
+            | {"Type scores…": partial(then_run, "thought.edit")},
+        )
 
     def _offer_typing(self, note: str, error: Exception) -> None:
         """Called after the dialog has closed, so it touches none of its widgets."""
@@ -159,9 +180,13 @@ class OperationDialog(Dialog):
             window.jobs.report(error)
 
     def _model_form(self) -> QWidget:
+        from tot_gui.tasks.puzzles.divisible import Divisible  # not wanted at start-up
+
         settings = self._graph.settings
+        task = task_of(self._graph) if self._window.workspace.can_generate else None
+        is_cut_by_code = self._operation == "split" and isinstance(task, Divisible)
         form = column()
-        if self._operation != "refine":
+        if self._operation != "refine" and not is_cut_by_code:
             form.addLayout(row(label(WORDING[self._operation].note), self.note))
         if self._operation == "split":
             self.count.setValue(settings.branches)
@@ -171,6 +196,9 @@ class OperationDialog(Dialog):
             form.addLayout(row(label("Rounds at most"), self.count, stop, None))
         who = "The simulated model" if settings.is_simulated else settings.proposer.title
         given = f"{who or 'The model'} is given the problem and the text above, not the whole path."
+        if is_cut_by_code:
+            self.ways.setTabText(_BY_MODEL, "Cut evenly")
+            given = "The input behind this thought is cut into parts, with no call."
         form.addWidget(label(given, "dim", wrap=True))
         form.addStretch(1)
         return holder(form)

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QDialogButtonBox
 
 from tot_gui.plugins import Plugin, add_plugin, load_plugins, plugin_folder
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.text_block import TextBlock
 from tot_gui.ui.widgets import (
     Dialog,
     ask_for_file,
@@ -32,12 +31,11 @@ class PluginsDialog(Dialog):
         self._window = window
         self.buttons.button(QDialogButtonBox.StandardButton.Cancel).hide()
         self._list = column(spacing=12)
-        folder = TextBlock("The plug-in folder", "dim")
-        folder.show_text(f"To remove one, delete its file from {plugin_folder()} and restart.")
+        removal = f"To remove one, delete its file from {plugin_folder()} and restart."
         add = button("Add a Python file…", self._ask_for_file)
         self.body.addWidget(label(_WHERE_OFFERED, wrap=True))
         self.body.addWidget(scrolling(holder(self._list)), 1)
-        self.body.addWidget(folder)
+        self.body.addWidget(label(removal, "dim", wrap=True))
         self.body.addLayout(row(add, None))
         self.resize(560, 400)
         self._refresh()

@@ -45,7 +45,8 @@ class Position:
     @property
     def solution(self) -> str | None:
         """An expression for 24, once the play has soundly reached it."""
-        return self.terms[0].expression if self.values == (TARGET,) and not self.fault else None
+        is_reached = len(self.terms) == 1 and self.terms[0].value == TARGET
+        return self.terms[0].expression if is_reached and not self.fault else None
 
     @property
     def is_solvable(self) -> bool:

@@ -102,7 +102,8 @@ class Game24Task(Puzzle):
     def _requests(self, step: Step, move: Move) -> list[Request]:
         if move.operation in ("split", "distill"):
             raise InputError(f"There is nothing to {move.operation} in a Game of 24 puzzle.")
-        data = self._line_of_play(step, *move.parents) | {"count": move.count}
+        data = self._line_of_play(step, *move.parents)
+        data["count"] = move.count
         if move.operation == "generate":
             position = position_of(step.graph, move.parents[0])
             request = self.request(
