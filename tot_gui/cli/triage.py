@@ -96,10 +96,10 @@ def triage(
         console.say(f"Going on with batch {batch.id}, which has {done:,} of {total:,} tickets.")
     else:
         batch = TicketBatch.begin(log, sources, export, desk, method)
-    if corrections and method.is_local:
+    if corrections:
         desk = with_corrections(desk, log, control)
         if desk.corrections:
-            console.say(f"Learning from {counted(len(desk.corrections), 'correction')} too.")
+            console.say(f"Using {counted(len(desk.corrections), 'correction')} from the log.")
     batch.run(desk, control)
 
     verdicts = batch.verdicts(control)

@@ -88,13 +88,13 @@ def test_a_backtrack_teaches_later_tickets_until_it_is_undone(log):
     assert later().answer == untaught
 
 
-def test_a_corrected_ticket_does_not_count_towards_a_later_accuracy(log):
+def test_coding_again_keeps_a_correction_and_leaves_it_out_of_the_accuracy(log):
     first, desk = _coded(log)
     rule(Session.open(log, first.verdicts(Control())[0].session), ("Billing", "Refund"))
     second, _ = new_batch(log)
     second.run(with_corrections(desk, log, Control()), Control())
     verdicts = second.verdicts(Control())
-    assert verdicts[0].code == ("Billing", "Refund")
+    assert (verdicts[0].code, verdicts[0].is_reviewed) == (("Billing", "Refund"), True)
     assert results_of(second.export, desk.tree, verdicts).labelled == 18
 
 

@@ -9,6 +9,7 @@ from tot_gui.session.session import Session
 from tot_gui.session.writer import reading_step
 from tot_gui.tasks.ticket.desk import Desk, Example
 from tot_gui.tasks.ticket.local import saved_fits
+from tot_gui.tasks.ticket.local.lessons import NO_FOLD, lessons_of, to_learn
 from tot_gui.tasks.ticket.local.scorer import Scorer
 from tot_gui.tasks.ticket.starting import within_reach
 from tot_gui.thoughts.control import Control
@@ -153,3 +154,11 @@ def test_only_the_default_model_falls_back_to_keywords(monkeypatch, tmp_path):
         assert choice == KEYWORDS and "keywords alone" in notice
         with pytest.raises(ProviderError, match="could not be downloaded"):
             within_reach(ModelChoice("local", "someone/else"), Control())
+
+
+def test_of_too_many_examples_only_the_commonest_code_gives_some_up():
+    many = [Example(f"ticket {at}", ("Common",)) for at in range(25_000)]
+    lessons = lessons_of(Desk.of_examples([*many, Example("odd one", ("Rare",))], ["Code"]))
+    texts = [lessons[at].text for at in to_learn(lessons, NO_FOLD)]
+    assert len(texts) == 20_000
+    assert {"odd one", "Common", "Rare", "ticket 24999"} < set(texts)

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
 from itertools import pairwise
 from typing import Self
 
@@ -14,7 +15,7 @@ from msgspec.structs import replace
 
 from tot_gui.errors import BudgetError, InputError, ProviderError
 from tot_gui.experiments.tickets.sources import Export, Sources
-from tot_gui.experiments.tickets.verdicts import Verdict, verdict_of
+from tot_gui.experiments.tickets.verdicts import Verdict, rule, verdict_of
 from tot_gui.log.batch_rows import batch_rows
 from tot_gui.log.batches import Batch
 from tot_gui.log.store import Log
@@ -31,6 +32,7 @@ from tot_gui.thoughts.control import Control, Progress
 from tot_gui.thoughts.draft import Draft
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.record import SessionRecord
+from tot_gui.thoughts.text import same_meaning_key
 
 KIND = "tickets"
 
@@ -111,9 +113,20 @@ class TicketBatch:
                     done += count
                     left = clock.time_left(done, total)
                     control.report(Progress(f"{done:,} of {total:,} tickets{left}", done, total))
+            self._keep_rulings(desk, control)
         finally:
             if self.id:
                 self.log.batches.describe(self.id, replace(self.recipe, verdicts=self._verdicts))
+
+    def _keep_rulings(self, desk: Desk, control: Control) -> None:
+        """Coding again does not overrule the user."""
+        rulings = {same_meaning_key(each.text): each.label for each in desk.corrections}
+        for row, verdict in self.verdicts(control).items() if rulings else ():
+            code = rulings.get(same_meaning_key(self.export.tickets[row].text))
+            if code and not verdict.is_reviewed:
+                control.check()
+                with closing(Session.open(self.log, verdict.session)) as session:
+                    rule(session, desk.tree.find(code) or code)
 
     def _problems(self, desk: Desk, rows: Sequence[int], control: Control) -> list[Problem]:
         tickets = [self.export.tickets[row] for row in rows]
@@ -140,8 +153,7 @@ class TicketBatch:
         edges = [0, *range(_FIRST_ROUND, len(rows), min(READ_AHEAD, len(rows) // 8 + 1)), len(rows)]
         rounds = [rows[start:stop] for start, stop in pairwise(edges)]
         silent = _Following(control)
-        if desk.examples:
-            self._fit_first(desk, rows, control)
+        self._fit_first(desk, rows, control)
         with ThreadPoolExecutor(1, "tickets") as pool:
             ahead = pool.submit(self._problems, desk, rounds[0], control)
             for at, some in enumerate(rounds, 1):
@@ -175,11 +187,8 @@ class TicketBatch:
                 [problem] = self._problems(desk, [row], inner)
                 with storing:
                     [sessions[row]] = self._store([row], [assessed(first_record(problem))])
-            session = Session.open(self.log, sessions[row])
-            try:
+            with closing(Session.open(self.log, sessions[row])) as session:
                 fault = _finish(session, inner)
-            finally:
-                session.close()
             self._verdicts[row] = verdict_of(session.record)
             return fault
 

@@ -12,10 +12,11 @@ from tot_gui.thoughts.text import counted
 
 def disclosure(desk: Desk, method: Method, texts: Sequence[str]) -> str:
     choice = method.settings.proposer
+    host = host_of(address_of(choice))
     usage = expected_usage(desk.tree, method.settings, texts)
     return (
         f"The text of {counted(len(texts), 'ticket')} ({sum(map(len, texts)):,} characters) and "
-        f"the categories go to {choice.title} at {host_of(address_of(choice)) or choice.provider}, "
+        f"the categories go to {choice.title}{host and f' at {host}'}, "
         f"in about {counted(usage.calls, 'call')} and {usage.tokens:,} tokens. "
         "Labels, examples and the other columns stay here."
     )

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox
 
 from tot_gui.experiments.tickets.disclosure import disclosure, masking_effect
-from tot_gui.providers.choices import is_remote
 from tot_gui.tasks.ticket.desk import Desk
 from tot_gui.tasks.ticket.starting import Method
+from tot_gui.ui.models.naming import whereabouts
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.tickets.forms import MASK
 from tot_gui.ui.widgets import Dialog, label
@@ -26,13 +26,12 @@ class ConsentDialog(Dialog):
     ) -> None:
         super().__init__(window, "Send the tickets to a model", "Send")
         self._send = send
-        leaves = is_remote(method.settings.proposer)
-        where = "These tickets will leave this machine" if leaves else "A model on this machine"
+        where = whereabouts(method.settings.proposer)
         amount, effect = label("Counting…", wrap=True), label(role="dim", wrap=True)
         self.masking = QCheckBox(MASK)
         self.masking.setChecked(method.mask)
         self.masking.setEnabled(not is_resumed)  # some of its sessions hold their text already
-        for part in (label(where, "heading"), amount, self.masking, effect):
+        for part in (label(where, "heading", wrap=True), amount, self.masking, effect):
             self.body.addWidget(part)
         self.body.addStretch()
         self.ok.setEnabled(False)

@@ -127,7 +127,7 @@ class TicketsPage(QWidget):
             return
 
         def send(mask: bool) -> None:
-            state.set_method(state.choice, mask)
+            state.set_method(method.settings.proposer, mask)
             state.run(resumed)
 
         try:
@@ -213,6 +213,9 @@ class TicketsPage(QWidget):
 
     def _show_outcome(self) -> None:
         coded = self.state.coded
+        if coded and coded.left:
+            failed = f"{counted(coded.left, 'ticket')} got no code, as calls to the model failed."
+            self._window.banner.say(failed, "warning", {"Try them again": self.code_all})
         if coded and self.tabs.currentWidget() is self.setup:
             self.tabs.setCurrentWidget(self.results if coded.results.labelled else self.review)
 
@@ -251,6 +254,8 @@ def _standing(state: TicketsState) -> str:
     facts = [counted(len(export.rows_with_text), "ticket")]
     if empty := len(export.tickets) - len(export.rows_with_text):
         facts.append(f"{counted(empty, 'row')} with no text")
+    if state.loaded.desk is None:
+        facts.append("to code them, choose examples or give categories")
     if coded:
         scorer = short_title_of(coded.batch.recipe.method.settings.proposer)
         facts += [f"{coded.left:,} left to code" if coded.left else "all coded", scorer]

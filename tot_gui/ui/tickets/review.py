@@ -1,6 +1,7 @@
 """The Review tab: the closest calls first, each settled with a key or a click."""
 
 from collections.abc import Callable
+from contextlib import closing
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -128,11 +129,8 @@ class ReviewTab(QSplitter):
         self._undo.setEnabled(bool(self._rulings))
 
         def elsewhere(_: Control) -> None:
-            session = Session.open(workspace.log, session_id)
-            try:
+            with closing(Session.open(workspace.log, session_id)) as session:
                 command(session)
-            finally:
-                session.close()
 
         def done(_: object) -> None:
             workspace.log_changed.emit()

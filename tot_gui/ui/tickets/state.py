@@ -147,7 +147,7 @@ class TicketsState(QObject):
         return with_corrections(desk, self._log, control) if self.learns else desk
 
     def run(self, resumed: TicketBatch | None) -> None:
-        loaded, log = self.loaded, self._log
+        loaded, log, previous = self.loaded, self._log, self._batch
 
         def work(control: Control) -> None:
             desk, method = self._ready(control)
@@ -157,6 +157,8 @@ class TicketsState(QObject):
             batch.run(self.taught(desk, control), control)
 
         def end(has_finished: bool) -> None:
+            if not (self._batch and self._batch.id):  # it stored nothing
+                self._batch = previous
             self._window.workspace.log_changed.emit()
             self.refresh(self.finished.emit if has_finished else None)
 

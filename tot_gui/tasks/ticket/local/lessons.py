@@ -2,14 +2,22 @@
 
 import re
 import zlib
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from tot_gui.tasks.ticket.categories import CategoryTree, CodePath, trimmed
 from tot_gui.tasks.ticket.desk import Desk
+from tot_gui.tasks.ticket.local.terms import LONGEST_TEXT
 from tot_gui.thoughts.text import same_meaning_key
 
 FOLDS = 5
 NO_FOLD = -1
+
+# Beyond these, a fit would take many minutes and gigabytes.
+_MOST_LESSONS = 20_000
+_MOST_CHARACTERS = 5_000_000
 
 
 class Lesson(NamedTuple):
@@ -49,3 +57,17 @@ def _wording(tree: CategoryTree, code: CodePath) -> str:
     names = ": ".join(re.sub(r"_+|(?<=[a-z])(?=[A-Z])", " ", name) for name in trimmed(code))
     descriptions = (tree.description(code[:depth]) for depth in range(len(code), 0, -1))
     return ". ".join(filter(None, (names, *descriptions)))
+
+
+def to_learn(lessons: Sequence[Lesson], held_out: int) -> list[int]:
+    """The places of the lessons outside a fold. Of too many, the commonest codes give some up."""
+    places = [at for at, each in enumerate(lessons) if held_out == NO_FOLD or each.fold != held_out]
+    taken: Counter[int] = Counter()
+    turns = {}
+    for at in reversed(places):  # an export's last rows are usually its newest
+        taken[lessons[at].code] += lessons[at].source == "example"
+        turns[at] = taken[lessons[at].code] if lessons[at].source == "example" else 0
+    in_turn = sorted(places, key=turns.__getitem__)
+    sizes = accumulate(min(len(lessons[at].text), LONGEST_TEXT) for at in in_turn)
+    affordable = min(_MOST_LESSONS, sum(size <= _MOST_CHARACTERS for size in sizes))
+    return sorted(at for rank, at in enumerate(in_turn) if rank < affordable or not turns[at])

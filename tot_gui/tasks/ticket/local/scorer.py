@@ -13,7 +13,7 @@ from tot_gui.tasks.ticket.categories import CategoryTree, CodePath
 from tot_gui.tasks.ticket.desk import Desk
 from tot_gui.tasks.ticket.local import saved_fits
 from tot_gui.tasks.ticket.local.evidence import Fit
-from tot_gui.tasks.ticket.local.lessons import NO_FOLD, fold_of, lessons_of
+from tot_gui.tasks.ticket.local.lessons import NO_FOLD, fold_of, lessons_of, to_learn
 from tot_gui.tasks.ticket.local.terms import terms_of
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.limits import check_limit
@@ -126,7 +126,7 @@ class Scorer:
             return saved
         from tot_gui.tasks.ticket.local.fitting import fit
 
-        chosen = np.flatnonzero([fold == NO_FOLD or each.fold != fold for each in self.lessons])
+        chosen = np.array(to_learn(self.lessons, fold))
         vectors = self._embed([self.lessons[at].text for at in chosen], control, on_disk=True)
         tree, uncorrected = self.desk.tree, None
         if self.desk.corrections:

@@ -15,13 +15,13 @@ from numpy.typing import NDArray
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
 _PIECE_LENGTH = 4
 _PIECE_MARK = "#"
-_LONGEST_TEXT = 20_000
+LONGEST_TEXT = 20_000
 _LONGEST_WORD = 30
 _MAX_TERMS = 30_000
 
 
 def words_of(text: str) -> list[str]:
-    return [word[:_LONGEST_WORD] for word in _WORD.findall(text[:_LONGEST_TEXT].casefold())]
+    return [word[:_LONGEST_WORD] for word in _WORD.findall(text[:LONGEST_TEXT].casefold())]
 
 
 @lru_cache(maxsize=50_000)
