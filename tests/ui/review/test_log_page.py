@@ -101,6 +101,10 @@ def test_select_all_means_every_page_and_deleting_moves_the_window_on(ui, page, 
     ui.settle()
     assert len(listed(page)) == 100
     ui.press("Return", "Ctrl+A", "Delete")
+    QTest.keyClick(ui.dialog().focusWidget(), Qt.Key.Key_Return)
+    ui.settle()
+    assert len(found(log, "zanzibar")) == 120
+    ui.press("Delete")
     assert "Delete 120 sessions for good?" in ui.text(ui.dialog())
     ui.click("Delete", ui.dialog())
     assert (found(log, ""), ui.record.id) == ([4, 3, 2, 1], 4)

@@ -21,7 +21,7 @@ def test_scrubbing_and_playing_change_nothing_and_make_no_calls(ui, log, monkeyp
     seen = []
     ui.workspace.shown_changed.connect(lambda: seen.append(ui.workspace.moment))
     monkeypatch.setattr(timeline, "_SLOWEST_BEAT", 300)
-    ui.trigger("timeline.play")
+    ui.press("Ctrl+P")
     ui.qtbot.waitUntil(lambda: seen[-1] is None, timeout=30_000)
     assert seen[0] == 2
     assert ui.workspace.shown is record.graph

@@ -57,7 +57,7 @@ class _RestoreDialog(Dialog):
         advice = "What the log holds now is first copied to a file beside it, so nothing is lost."
         self.body.addWidget(label(f"Replace the log by {backup.name}?", "heading", wrap=True))
         self.body.addWidget(label(advice, "dim", wrap=True))
-        self.setMinimumWidth(440)
+        self.resize(460, 130)
 
     def submit(self) -> None:
         window, backup, log = self._window, self._backup, self._window.workspace.log

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QItemSelectionModel, QPoint, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
@@ -91,6 +91,8 @@ class Browser(QStackedWidget):
 
     def set_filter(self, where: Filter) -> None:
         self._is_refiltered = True
+        if len(self.selected) > 1:
+            self.table.clearSelection()
         self.rows.set_filter(where)
 
     def _tool(self, title: str, icon_name: str, run: Callable[[], object], *keys: str) -> QWidget:
@@ -194,7 +196,8 @@ def _table(rows: SessionRows) -> QTableView:
     table.verticalHeader().hide()
     table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 12)
     header = table.horizontalHeader()
-    header.setHighlightSections(False)
+    # With the table's own, each paint would ask about every selected cell.
+    header.setSelectionModel(QItemSelectionModel(rows, header))
     header.setMinimumSectionSize(50)
     for at, each in enumerate(COLUMNS):
         if each.width:

@@ -2,7 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from PySide6.QtWidgets import QButtonGroup, QFormLayout, QLineEdit, QPlainTextEdit, QPushButton
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+)
 
 from tot_gui.log.summaries import Summary
 from tot_gui.session.session import Session
@@ -119,7 +126,8 @@ class DeleteDialog(Dialog):
         )
         self.body.addWidget(label(f"Delete {what} for good?", "heading", wrap=True))
         self.body.addWidget(label(consequence, "dim", wrap=True))
-        self.setMinimumWidth(440)
+        self.buttons.button(QDialogButtonBox.StandardButton.Cancel).setFocus()  # Enter is safe
+        self.resize(460, 150)
 
     def submit(self) -> None:
         delete_sessions(self._workspace, self._session_ids, *self.outcomes())

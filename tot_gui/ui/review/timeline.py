@@ -74,7 +74,7 @@ class Timeline(QWidget):
                 "View",
                 600,
                 self.toggle_play,
-                ("P",),
+                ("Ctrl+P",),
                 "play",
                 "Play the session's events again, with no calls",
                 enabled=lambda: track.maximum() > 1,
