@@ -65,7 +65,7 @@ def comparison(size, results):
 
 @click.command(help=__doc__)
 @click.option("--size", "sizes", type=click.IntRange(1), multiple=True, default=(32, 64, 128))
-@click.option("--lists", type=click.IntRange(1), default=100, help="How many of each size.")
+@click.option("--lists", type=click.IntRange(1), default=50, help="How many of each size.")
 @click.option("--input", "path", type=click.Path(path_type=Path), help="A table of lists.")
 @search_options
 def main(sizes, lists, path, **options):

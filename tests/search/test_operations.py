@@ -1,5 +1,6 @@
 import json
 
+import networkx
 import pytest
 
 from tests.asking import in_turn
@@ -45,6 +46,15 @@ def test_better_queries_and_indexes_merge_into_the_winner(api):
     assert [graph.label(each) for each in graph.path(hybrid)] == ["", "B", "C", "B1"]
     assert api.record.history.events[-1].summary == "Merge B and C"
     assert session_document(api.record)["thoughts"][-1]["parents"] == list(hybrid.parents)
+
+
+def test_every_parent_of_a_merge_is_exported(api, tot, tmp_path):
+    (hybrid,) = api.operate(["B", "C"], Order("aggregate"))
+    for ending in ("json", "graphml"):
+        tot("export", api.id, tmp_path / f"merged.{ending}")
+    assert networkx.read_graphml(tmp_path / "merged.graphml").in_degree(hybrid.id) == 2
+    (summary,) = tot("import", tmp_path / "merged.json")
+    assert api.log.load(summary["id"]).graph.thoughts == api.graph.thoughts
 
 
 def test_a_merge_is_one_undoable_event(api, log):

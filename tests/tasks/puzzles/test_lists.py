@@ -113,6 +113,21 @@ def test_a_merge_is_checked_against_the_input_not_against_its_parents(log):
     assert session.record.answer is None
 
 
+@pytest.mark.parametrize(
+    ("task", "text", "reply", "answer"),
+    [
+        ("game24", "4 6 1 1", "Answer: 4 * 6 * 1 * 1 = 24", "4 * 6 * 1 * 1"),
+        ("intersect", "[1, 2] [2, 3]", '{"numbers": [2]}', "[2]"),
+        ("keywords", "Peru is far.", '{"counts": [{"name": "Peru", "count": 1}]}', '{"Peru": 1}'),
+    ],
+)
+def test_a_server_s_reply_is_read_and_checked(log, task, text, reply, answer):
+    with Loopback(lambda prompt: reply) as server:
+        recipe = "self-consistency" if task == "game24" else "chain"
+        session = solve(log, task, text, recipe, proposer=server.choice(), samples=1)
+    assert session.record.answer == answer
+
+
 def test_a_right_answer_is_not_lost_to_the_majority(log):
     replies = iter(["[2, 1]", "[2, 1]", "[1, 2]"])
     with Loopback(lambda prompt: next(replies)) as server:
