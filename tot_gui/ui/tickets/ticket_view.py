@@ -66,6 +66,9 @@ class TicketView(QWidget):
                 self._label,
                 self.codes,
                 buttons,
+                ElidedLabel(
+                    "1 to 5 pick a code · Ctrl+Enter uses it · Enter opens the tree", "small"
+                ),
                 margin=14,
             )
         )

@@ -15,7 +15,7 @@ from tot_gui.tasks.ticket.local import saved_fits
 from tot_gui.tasks.ticket.local.evidence import Fit
 from tot_gui.tasks.ticket.local.lessons import NO_FOLD, fold_of, lessons_of, to_learn
 from tot_gui.tasks.ticket.local.terms import terms_of
-from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.control import Control, Progress
 from tot_gui.thoughts.limits import check_limit
 from tot_gui.thoughts.settings import ModelChoice
 from tot_gui.thoughts.text import same_meaning_key
@@ -124,7 +124,8 @@ class Scorer:
         key = f"{self.desk.digest} {self.model} {fold}"
         if saved := saved_fits.load(key):
             return saved
-        from tot_gui.tasks.ticket.local.fitting import fit
+        control.report(Progress("Learning from the examples"))
+        from tot_gui.tasks.ticket.local.fitting import fit  # slow to import
 
         chosen = np.array(to_learn(self.lessons, fold))
         vectors = self._embed([self.lessons[at].text for at in chosen], control, on_disk=True)
