@@ -246,3 +246,10 @@ def test_manual_replies_are_pasted_in_the_terminal(log, monkeypatch, capsys):
     assert texts(ask(session, "First prompt", "Second prompt")) == "One\nmoreTwo"
     printed = capsys.readouterr()
     assert (printed.out, printed.err.count("First prompt")) == ("", 1)
+
+
+def test_the_command_line_names_the_scorer(tot, server):
+    server.script = server.made_up
+    models = ("--base-url", server.url, "--model", "large", "--scorer-model", "small")
+    tot("decide", "Why?", *models, "--branches", 1, "--steps", 1)
+    assert [each.body["model"] for each in server.received] == ["large", "small"]

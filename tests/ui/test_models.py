@@ -112,12 +112,12 @@ def test_settings_refuse_a_bad_address_and_a_twin_and_remove_servers(ui, server)
     assert load_setup() == Setup()
 
 
-def test_the_toolbar_estimates_and_changes_the_models(ui, server, begin):
+def test_the_cost_is_estimated_and_counted_and_the_models_can_be_changed(ui, server, begin):
     prices = {"small": Price(1, 4)}
     save_setup(Setup((Server("Mine", base_url=server.url, models=("large",), prices=prices),)))
     begin(depth=1)
     estimate = ui.find("Estimate").text()
-    assert estimate.startswith("about 3 calls") and "$0.00" in estimate
+    assert estimate.startswith("Still to go: about 3 calls") and "$0.00" in estimate
     menu = ui.find("Model").menu()
     menu.aboutToShow.emit()
     next(each for each in menu.actions() if each.text() == "large · Mine").trigger()

@@ -26,6 +26,7 @@ _OPTIONS = (
     click.option("--temperature", type=float),
     click.option("--provider", help="simulator, local, openai-compatible, openai, anthropic…"),
     click.option("--model"),
+    click.option("--scorer-model", help="Score with this model of the same server."),
     click.option("--base-url", help="The address of an openai-compatible server."),
     click.option("--parallel/--sequential", default=None, help="16 calls at once, or one."),
     click.option("--cached/--no-cache", default=None, help="Reuse exact replies for 24 hours."),
@@ -50,6 +51,8 @@ def with_options(settings: Settings, options: dict[str, Any]) -> Settings:
         given["proposer"] = replace(base, **choice)
         if "base_url" in choice:
             approve(given["proposer"])  # the user typed it, unlike an address from a file
+    if scorer := given.pop("scorer_model", None):
+        given["scorer"] = replace(given.get("proposer", settings.proposer), model=scorer)
     if "parallel" in given:
         given["parallel"] = Settings().parallel if given["parallel"] else 1
     if "keep" in given:

@@ -24,6 +24,7 @@ from tot_gui.session.slots import Slot
 from tot_gui.thoughts.calls import Provider, Reply, Request, Usage
 from tot_gui.thoughts.control import Control, Progress
 from tot_gui.thoughts.settings import ModelChoice, Settings
+from tot_gui.thoughts.text import counted
 
 RETRIES = 3
 FIRST_WAIT = 0.5  # seconds, doubled for each further retry
@@ -186,7 +187,8 @@ class Dispatch:
     def _report(self) -> None:
         self._control.check()
         done, total = sum(slot.call is not None for slot in self._slots), len(self._slots)
-        message = " · ".join([f"{done} of {total} calls", *list(self._remarks.values())[-1:]])
+        count = f"{done} of {counted(total, 'call')}"
+        message = " · ".join([count, *list(self._remarks.values())[-1:]])
         progress = Progress(message, done, total, usage=self._ledger.usage)
         if progress != self._reported:
             self._reported = progress

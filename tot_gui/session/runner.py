@@ -15,6 +15,7 @@ from tot_gui.thoughts.calls import Call, Reply, Request
 from tot_gui.thoughts.control import Control, Progress
 from tot_gui.thoughts.settings import LOCAL, SIMULATOR, ModelChoice, Settings
 from tot_gui.thoughts.task import Task
+from tot_gui.thoughts.text import counted
 
 _SEED_STRIDE = 1_000_003  # far from the seeds of other samples
 
@@ -33,7 +34,9 @@ def run_calls(
     if real := [slot for slot in slots if slot.call is None]:
         _ask_models(real, settings, ledger, control)
     count = len(slots)
-    control.report(Progress(f"{count} of {count} calls", count, count, usage=ledger.usage))
+    control.report(
+        Progress(f"{count} of {counted(count, 'call')}", count, count, usage=ledger.usage)
+    )
     return [slot.call.reply for slot in slots if slot.call]
 
 

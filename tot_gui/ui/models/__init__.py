@@ -4,10 +4,11 @@ from tot_gui.ui.models.budget import BudgetDialog
 from tot_gui.ui.models.calls import CallsDialog
 from tot_gui.ui.models.choosing import ModelsDialog
 from tot_gui.ui.models.courier import offer_copy_and_paste
+from tot_gui.ui.models.estimate import Estimate
 from tot_gui.ui.models.remedies import Remedies
 from tot_gui.ui.models.settings_dialog import open_settings
 from tot_gui.ui.models.similar import SimilarStrip
-from tot_gui.ui.models.toolbar import ModelTools
+from tot_gui.ui.models.toolbar import ModelButton
 from tot_gui.ui.shell.actions import Action
 from tot_gui.ui.shell.window import Window
 
@@ -55,7 +56,8 @@ def install(window: Window) -> None:
             anywhere=True,
         ),
     )
-    window.search_page.model_slot.addWidget(ModelTools(window))
+    window.search_page.model_slot.addWidget(ModelButton(window))
+    window.statusBar().addWidget(Estimate(window))
     window.search_page.above_canvas.addWidget(SimilarStrip(window))
     Remedies(window)
     offer_copy_and_paste(window)

@@ -38,7 +38,7 @@ class BudgetDialog(Dialog):
         ahead = forecast(record)
         grid = QGridLayout()
         grid.setHorizontalSpacing(22)
-        for at, heading in enumerate(("USED", "EXPECTED STILL", "PAUSE AT"), 1):
+        for at, heading in enumerate(("USED", "STILL TO GO", "PAUSE AT"), 1):
             grid.addWidget(label(heading, "caption"), 0, at, _RIGHT)
         for line, (kind, (title, usual)) in enumerate(_KINDS.items(), 1):
             limit = getattr(record.graph.settings, f"max_{kind}")
@@ -87,6 +87,6 @@ def _amount_box(kind: str) -> QDoubleSpinBox:
 
 
 def _figure(usage: Usage | None, kind: str) -> str:
-    if usage is None:
+    if usage is None or (kind == "cost" and not usage.cost):
         return "–"
     return format_money(usage.cost) if kind == "cost" else f"{getattr(usage, kind):,}"

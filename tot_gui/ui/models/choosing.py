@@ -23,8 +23,7 @@ class ModelsDialog(Dialog):
         self._scorer.set_choice(settings.scorer or settings.proposer)
         self._is_split = QCheckBox("Score with another model")
         self._is_split.setChecked(settings.scorer is not None)
-        self._is_split.toggled.connect(self._scorer.setEnabled)
-        self._scorer.setEnabled(settings.scorer is not None)
+        self._is_split.toggled.connect(self._scorer.setVisible)
         advice = "Most calls are scores. The change applies from the next step, and can be undone."
         self.body.addLayout(
             column(
@@ -36,7 +35,8 @@ class ModelsDialog(Dialog):
                 None,
             )
         )
-        self.setMinimumWidth(520)
+        self._scorer.setVisible(settings.scorer is not None)
+        self.setMinimumSize(520, 290)
         if go_on:
             self.accepted.connect(go_on)
 

@@ -1,64 +1,47 @@
-"""In the toolbar: who thinks, and what the rest of the search should cost."""
+"""In the toolbar: who thinks, with a menu of the other models."""
 
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QToolButton
 
-from tot_gui.session.forecast import forecast, forecast_words
-from tot_gui.thoughts.calls import Usage
 from tot_gui.thoughts.settings import ModelChoice
 from tot_gui.thoughts.text import shorten
 from tot_gui.ui.models.naming import icon_of, short_title_of, title_of, whereabouts
-from tot_gui.ui.models.saved import choices_in, news_of, offline_providers, readable_setup
-from tot_gui.ui.shell.jobs import Latest
+from tot_gui.ui.models.saved import choices_in, offline_providers, readable_setup
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.theme import icon
-from tot_gui.ui.widgets import named, plain_tip, row
+from tot_gui.ui.widgets import named, plain_tip
 
 _LONGEST_NAME = 26
 _MOST_IN_MENU = 16  # beyond it, only each server's usual model
 
 
-class ModelTools(QWidget):
+class ModelButton(QToolButton):
     def __init__(self, window: Window) -> None:
         super().__init__()
+        named(self, "Model")
         self._window, self._workspace = window, window.workspace
-        self._forecasting = Latest(window.jobs, self)
         self._menu = QMenu(self)
         self._menu.aboutToShow.connect(self._fill_menu)
-        self._model = named(QToolButton(), "Model")
-        self._model.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self._model.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self._model.setMenu(self._menu)
-        tip = "What the rest of the search should take. Click for the budget."
-        self._forecast = named(QToolButton(), "Estimate", tip)
-        self._forecast.setProperty("role", "fold")
-        self._forecast.clicked.connect(window.commands["models.budget"].trigger)
-        self.setLayout(row(self._model, self._forecast, spacing=6))
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.setMenu(self._menu)
         self._workspace.changed.connect(self._refresh)
-        news_of(window).saved.connect(self._refresh)
-        self._refresh()
+        self.hide()
 
     def _refresh(self) -> None:
         record = self._workspace.record
-        self._model.setVisible(self._workspace.can_generate)
-        if record is None or not self._workspace.can_generate:
-            self._forecasting.cancel()
-            self._show_forecast(None)
+        self.setVisible(self._workspace.can_generate)
+        if record is None:
             return
         proposer, scorer = record.graph.settings.proposer, record.graph.settings.scorer
         roles = {"Proposes": proposer, "Scores": scorer} if scorer else {"Model": proposer}
         names = (shorten(short_title_of(m), _LONGEST_NAME // len(roles)) for m in roles.values())
-        self._model.setText(f"{' + '.join(names)} ▾".replace("&", "&&"))
-        self._model.setIcon(icon(icon_of(*roles.values())))
+        self.setText(f"{' + '.join(names)} ▾".replace("&", "&&"))
+        self.setIcon(icon(icon_of(*roles.values())))
         lines = (f"{role}: {short_title_of(m)}. {whereabouts(m)}" for role, m in roles.items())
-        self._model.setToolTip(plain_tip("\n".join(lines)))
-        self._forecasting.start(lambda _: forecast(record), self._show_forecast)
-
-    def _show_forecast(self, usage: Usage | None) -> None:
-        self._forecast.setVisible(usage is not None)
-        self._forecast.setText(f"{forecast_words(usage)} to go" if usage else "")
+        self.setToolTip(plain_tip("\n".join(lines)))
 
     def _fill_menu(self) -> None:
         self._menu.clear()
