@@ -81,7 +81,7 @@ def kill_repeatedly(work, times, folder, chance):
             sent = server.settled_count()
             _run(work, path, server)
             assert server.settled_count() - sent == requests - saved, "a reply was paid for again"
-            assert _result(path) == result
+            assert _result(path) == result, _result(path) - result
             assert_sound(path)
             tally.update(kills=1, shown=len(shown), replies=saved)
     return tally

@@ -50,7 +50,6 @@ class Metrics(NamedTuple):
     periods: list[Period]  # oldest first
     results: Counter[str]  # sessions by diagnosis, or by status where there is none
     outcomes_recorded: int
-    sessions_read: int  # for diversity
 
 
 def measure(log: Log, where: Filter, control: Control) -> Metrics | None:
@@ -60,8 +59,7 @@ def measure(log: Log, where: Filter, control: Control) -> Metrics | None:
         return None
     distances: dict[int, float] = {}
     readable = [row for row in rows if 1 < row.thoughts <= _MOST_THOUGHTS_READ]
-    sample = _evenly(readable, _MOST_SESSIONS_READ)
-    for row in sample:
+    for row in _evenly(readable, _MOST_SESSIONS_READ):
         control.check()
         with suppress(InputError):  # deleted meanwhile
             if (distance := diversity(log.load(row.id).graph)) is not None:
@@ -73,7 +71,6 @@ def measure(log: Log, where: Filter, control: Control) -> Metrics | None:
         [_period(rows[start:end], distances) for start, end in pairwise(edges)],
         Counter(row.diagnosis or row.status for row in rows),
         sum(bool(row.outcome) for row in rows),
-        len(sample),
     )
 
 
