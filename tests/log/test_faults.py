@@ -183,3 +183,26 @@ def test_only_the_owner_can_read_the_log_and_its_copies(tmp_path):
     log.path.chmod(0o644)
     Log(log.path).close()
     assert stat.S_IMODE(log.path.stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "update sessions set head = 9",
+        "update sessions set tags = '[1'",
+        "update events set body = json_set(body, '$.previous', seq) where seq = 3",
+        "update events set body = json_remove(body, '$.added') where seq = 1",
+        "update calls set body = x'ff'",
+        "delete from events where seq = 2",
+    ],
+)
+def test_damaged_values_in_sound_pages_get_a_message_too(path, change):
+    query(path, change)
+    with Log(path) as log, pytest.raises(LogError, match="is damaged"):
+        Session.open(log, log.sessions()[0].id)
+
+
+def test_a_schema_with_broken_text_is_damage(path):
+    overwrite(path, path.read_bytes().index(b"CREATE TABLE inputs") + 8, b"\xff")
+    with pytest.raises(DamagedLogError):
+        Log(path)

@@ -183,6 +183,9 @@ def version_of(connection: sqlite3.Connection, path: Path) -> int:
 
 
 def check_pages(connection: sqlite3.Connection, path: Path) -> None:
-    verdict = connection.execute("pragma quick_check(1)").fetchone()[0]
+    try:
+        verdict = connection.execute("pragma quick_check(1)").fetchone()[0]
+    except UnicodeDecodeError:  # SQLite's complaint quotes the broken bytes
+        verdict = "its schema cannot be read"
     if verdict != "ok":
         raise faults.DamagedLogError(path, verdict.splitlines()[-1])

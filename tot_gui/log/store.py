@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,6 +14,7 @@ from tot_gui.errors import InputError, LogError, SessionBusyError
 from tot_gui.log import deleting, queries, text_index
 from tot_gui.log.batches import Batches
 from tot_gui.log.database import LogFile
+from tot_gui.log.faults import DamagedLogError
 from tot_gui.log.queries import NEWEST_FIRST, Choices, Filter, Order
 from tot_gui.log.summaries import Summary, summarise
 from tot_gui.thoughts.calls import Call, Usage
@@ -120,16 +121,17 @@ class Log:
             )
             try:
                 return SessionRecord(
-                    History([_read_event(body) for body in bodies("events", "seq")], row[0]),
+                    _history([_read_event(body) for body in bodies("events", "seq")], row[0]),
                     msgspec.json.decode(row[1], type=Annotations),
                     tuple(_read_call(body) for body in bodies("calls", "rowid")),
                     Usage(*row[2:]),
                     dict(inputs),
                     session_id,
                 )
-            except msgspec.DecodeError as error:
+            except (msgspec.DecodeError, ValueError, TypeError, InputError) as error:
                 raise LogError(
-                    f"Session {session_id} in {self.path} is damaged: {error}."
+                    f"Session {session_id} in {self.path} is damaged: {error}.",
+                    "Delete it, or restore a backup.",
                 ) from error
 
     def progress(self, session_id: int) -> tuple[int, int] | None:
@@ -157,7 +159,7 @@ class Log:
         self, search: str | Filter = "", limit: int | None = None, order: Order = NEWEST_FIRST
     ) -> list[Summary]:
         where = Filter(search) if isinstance(search, str) else search
-        with self.file.reading() as db:
+        with self._listing() as db:
             return queries.summaries(db.conn, where, limit, order)
 
     def select(self, fields: Sequence[str], where: Filter) -> list[Any]:
@@ -170,12 +172,31 @@ class Log:
             return queries.count(db.conn, where)
 
     def choices(self) -> Choices:
-        with self.file.reading() as db:
+        with self._listing() as db:
             return queries.choices(db.conn)
 
     def delete(self, session_ids: Collection[int]) -> None:
         """For good. It rewrites the file, so delete many sessions in one call."""
         deleting.delete(self.file, session_ids)
+
+    @contextmanager
+    def _listing(self) -> Iterator[Database]:
+        """SQLite checks the shape of its pages, but not the values in them."""
+        try:
+            with self.file.reading() as db:
+                yield db
+        except (msgspec.DecodeError, UnicodeDecodeError, TypeError) as error:
+            raise DamagedLogError(self.path, error) from error
+
+
+def _history(events: Sequence[Event], head: int) -> History:
+    is_linked = all(
+        event.seq == seq and (0 < (event.previous or 0) < seq or (seq, event.previous) == (1, None))
+        for seq, event in enumerate(events, 1)
+    )
+    if not (is_linked and 1 <= head <= len(events) and events[0].added):
+        raise ValueError("its events do not fit together")
+    return History(events, head)
 
 
 def _json(value: object) -> str:
