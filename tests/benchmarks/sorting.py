@@ -67,8 +67,11 @@ def comparison(size, results):
 @click.option("--size", "sizes", type=click.IntRange(1), multiple=True, default=(32, 64, 128))
 @click.option("--lists", type=click.IntRange(1), default=50, help="How many of each size.")
 @click.option("--input", "path", type=click.Path(path_type=Path), help="A table of lists.")
+@click.option(
+    "--recipe", "recipes", type=click.Choice([*RECIPES]), multiple=True, help="Only this."
+)
 @search_options
-def main(sizes, lists, path, **options):
+def main(sizes, lists, path, recipes, **options):
     is_simulated = with_options(task_problem("sort", "1").settings, options).is_simulated
     print("Simulated: no evidence about real models." if is_simulated else options["model"])
     print("Means for one list; errors with their standard error. Failed calls are totals.\n")
@@ -79,10 +82,11 @@ def main(sizes, lists, path, **options):
             tables = [read_inputs(TASK, [path])[:lists]] if path else []
             for texts in tables or (digits(size, lists) for size in sizes):
                 size, results = len(TASK.pieces(texts[0])), {}
-                for recipe in RECIPES:
+                for recipe in recipes or RECIPES:
                     results[recipe] = [run(log, text, recipe, options) for text in texts]
                     print(f"| {' | '.join(row(size, recipe, results[recipe]))} |", flush=True)
-                comparisons.append(comparison(size, results))
+                if {"graph", "tree"} <= results.keys():
+                    comparisons.append(comparison(size, results))
         except TotError as error:
             raise click.ClickException(str(error)) from error
     print("", *comparisons, sep="\n")

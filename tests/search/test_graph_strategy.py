@@ -206,21 +206,3 @@ def test_any_gestures_leave_a_sound_graph_that_reloads_and_comes_to_an_end(log, 
     for thought in graph:
         assert graph.is_muted(thought) == any(each.dismissed for each in graph.path(thought)[:-1])
         assert thought.level == 1 + max((each.level for each in graph.parents(thought)), default=-1)
-
-
-def test_a_graph_run_on_a_real_local_model(log, ollama):
-    """So small a model sorts badly: what must hold is that every stage is asked and checked."""
-    plan = (
-        Stage("split", "split", count=2),
-        Stage("sort", "generate", ("split",)),
-        Stage("merge", "aggregate", ("sort",)),
-        Stage("refine", "refine", ("merge",)),
-    )
-    session = solve(
-        log, "sort", "5 3 8 1 9 2", proposer=ollama, stages=plan, branches=1, temperature=0.0
-    )
-    (merged,) = alive(session, "merge")
-    assert len(merged.parents) == 2
-    assert merged.verified == (json.loads(merged.text) == [1, 2, 3, 5, 8, 9])
-    assert merged.verified or alive(session, "refine")
-    assert all(call.reply.completion_tokens for call in session.record.calls)

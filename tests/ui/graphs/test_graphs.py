@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QPlainTextEdit
 
 from tests.loopback import Fail, Loopback
-from tests.puzzling import solve
+from tests.puzzling import alive, solve
 from tot_gui.tasks.problem.starting import example_problem
 from tot_gui.thoughts.settings import ModelChoice
 from tot_gui.ui.graphs import PLACE_IN_NEW
@@ -183,3 +183,19 @@ def test_plugins_are_added_after_a_warning_and_then_offered(ui, documented_plugi
     ui.click("Start", dialog)
     ui.press("F5")
     assert ui.record.answer == "warm"
+
+
+def test_a_graph_run_on_a_real_local_model(ui, ollama):
+    """So small a model sorts badly: what must hold is that every stage is asked and checked."""
+    dialog = new_task(ui)
+    dialog.page.text.setPlainText("5 3 8 1 9 2 7 4")
+    dialog.page.model.set_choice(ollama)
+    ui.click("Start", dialog)
+    ui.workspace.configure(branches=1, temperature=0.0)
+    ui.press("F5")
+    (merged,) = alive(ui, "merge halves")
+    assert len(alive(ui, "split")) == 4 and len(merged.parents) == 2
+    assert merged.verified == (json.loads(merged.text) == [1, 2, 3, 4, 5, 7, 8, 9])
+    assert merged.verified or alive(ui, "refine")
+    assert {call.model for call in ui.record.calls} == {ollama}
+    assert all(call.reply.completion_tokens for call in ui.record.calls)
