@@ -24,6 +24,7 @@ class Estimate(QToolButton):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the menu has Budget too
         self.clicked.connect(window.commands["models.budget"].trigger)
         self._workspace.changed.connect(self._refresh)
+        self._workspace.activity_changed.connect(self._give_way)
         news_of(window).saved.connect(self._refresh)
         self.hide()
 
@@ -33,8 +34,12 @@ class Estimate(QToolButton):
             self._forecasting.start(lambda _: forecast(record), self._show)
         else:
             self._forecasting.cancel()
-            self.hide()
+            self._show(None)
 
     def _show(self, usage: Usage | None) -> None:
         self.setText(f"Still to go: {forecast_words(usage)}" if usage else "")
-        self.setVisible(usage is not None)
+        self._give_way()
+
+    def _give_way(self) -> None:
+        """While calls are out, their progress and retries need the room."""
+        self.setVisible(bool(self.text()) and self._workspace.progress is None)
