@@ -90,6 +90,7 @@ class TreeEditor(QWidget):
         self.setLayout(column(tools, (self.view, 1), (self._empty, 1), self._count, spacing=6))
         state.loaded_changed.connect(self._refresh)
         state.opened.connect(self._earlier.clear)
+        state.opened.connect(self._enable)
         self._refresh()
 
     @property
@@ -158,6 +159,7 @@ class TreeEditor(QWidget):
 
     def _take_back(self) -> None:
         listed, levels = self._earlier.pop()
+        self._enable()
         self._state.change(listed=listed, levels=levels)
 
     def _add(self) -> None:
