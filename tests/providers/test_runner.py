@@ -237,6 +237,19 @@ def test_the_simulator_pauses_at_its_budget_and_ends_with_the_same_figures(log, 
     assert (paused.record.usage, paused.record.answer) == (demo.record.usage, demo.record.answer)
 
 
+def test_simulated_calls_that_were_saved_before_a_crash_are_counted_once(log, demo, monkeypatch):
+    demo.run()
+    crashed = Session.create(log, demo_problem(5003))
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(log, "save", lambda *_: 1 / 0)
+        crashed.step()
+    crashed.close()
+    resumed = Session.open(log, crashed.id)
+    assert resumed.record.calls
+    resumed.run()
+    assert (resumed.record.usage, resumed.record.answer) == (demo.record.usage, demo.record.answer)
+
+
 def test_manual_replies_are_pasted_in_the_terminal(log, monkeypatch, capsys):
     session = session_on(log, ModelChoice("manual"), max_tokens=1)
     monkeypatch.setattr(sys, "stdin", iter(["One\n", "more\n", ".\n"]))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tot_gui.log.store import Log
 from tot_gui.thoughts.calls import Call
 from tot_gui.thoughts.record import SessionRecord
+from tot_gui.thoughts.settings import SIMULATOR
 
 
 class Ledger:
@@ -14,6 +15,7 @@ class Ledger:
         self.calls = list(record.calls)
         self.usage = record.usage
         self.by_key: dict[str, list[Call]] = {}
+        self.simulated: dict[int, Call] = {}  # by number, as keys would cost more than the calls
         self._index(self.calls)
         self._last_id = max((call.id for call in self.calls), default=0)
 
@@ -33,3 +35,5 @@ class Ledger:
         for call in calls:
             if call.key:
                 self.by_key.setdefault(call.key, []).append(call)
+            elif call.model.provider == SIMULATOR:
+                self.simulated[call.request.number] = call

@@ -41,17 +41,15 @@ def run_calls(
 
 
 def _simulate(slots: Sequence[Slot], settings: Settings, task: Task, ledger: Ledger) -> None:
-    """Keys cost time, and here they only serve to resume a step that the budget paused."""
+    """A step that a pause or a crash cut short takes up the replies that it had saved."""
     is_limited = settings.max_calls is not None
     made: list[Call] = []
     pause = None
     for slot in slots:
-        if is_limited or ledger.by_key:
-            key = key_of(slot.request, SIMULATOR, slot.request.number)
-            slot.key = key if is_limited else ""
-            if key in ledger.by_key:
-                slot.call = ledger.by_key[key][-1]
-                continue
+        earlier = ledger.simulated.get(slot.request.number)
+        if earlier and _simulated_key(earlier.request) == _simulated_key(slot.request):
+            slot.call = earlier
+            continue
         if is_limited and (pause := shortfall(settings, ledger.usage.plus(made), [ONE_CALL])):
             break
         slot.id = ledger.next_id()
@@ -60,6 +58,10 @@ def _simulate(slots: Sequence[Slot], settings: Settings, task: Task, ledger: Led
     ledger.enter(made)
     if pause:
         raise pause
+
+
+def _simulated_key(request: Request) -> str:
+    return key_of(request, SIMULATOR, request.data)
 
 
 def _ask_models(
