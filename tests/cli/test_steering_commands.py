@@ -35,6 +35,12 @@ def test_a_session_is_steered_across_commands(tot):
     assert [each["diagnosis"] for each in tot("sessions")] == ["solved"]
 
 
+def test_thoughts_are_pruned_and_revived_by_label_or_text(tot):
+    session = tot("run", "--ticket", 5003, "--steps", 1)["id"]
+    assert tot("prune", session, "a")["status"] == "stuck"
+    assert texts(tot("revive", session, "A", "sayac"), "open") == ["abonelik", "sayac"]
+
+
 def test_weights_decide_the_cuts_again_with_no_call(tot):
     document = tot("weights", tot("run", "--ticket", 5003)["id"], "Misleading=0.5")
     assert "abonelik" in texts(document, "pruned")

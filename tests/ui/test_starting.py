@@ -33,6 +33,8 @@ def test_the_first_start_shows_the_demo_and_the_next_the_last_session(open_windo
         show_first_session(first.window)
         first.settle()
         assert (first.record.title, "Press Space" in first.banner) == ("Demo ticket 5003", True)
+        first.press("Ctrl+L", "Ctrl+1")
+        assert first.banner == ""
         first.press("Space")
         first.trigger("theme.dark")
         first.trigger("panel.weights")

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -163,6 +165,8 @@ def test_the_palette_runs_a_command_by_part_of_its_name(ui):
     assert ui.record.status == "finished"
 
 
-def test_no_two_actions_share_a_key(ui):
-    keys = [key.toString() for _, made in ui.window.commands for key in made.shortcuts()]
-    assert len(keys) == len(set(keys))
+def test_no_two_actions_on_the_search_page_share_a_key(ui):
+    # The Tickets page has keys of its own, which work only there.
+    actions = [action for action, _ in ui.window.commands if not action.id.startswith("tickets.")]
+    counts = Counter(key for action in actions for key in action.keys)
+    assert [key for key, count in counts.items() if count > 1] == []

@@ -20,6 +20,8 @@ _COMMANDS = {
     "undo": "steering:undo",
     "redo": "steering:redo",
     "backtrack": "steering:backtrack",
+    "prune": "steering:prune",
+    "revive": "steering:revive",
     "weights": "steering:weights",
     "branches": "steering:branches",
     "sessions": "listing:sessions",

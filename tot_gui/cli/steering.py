@@ -10,6 +10,7 @@ from tot_gui.errors import BudgetError, InputError
 from tot_gui.session.session import Session
 
 _session_id = click.argument("session_id", metavar="ID", type=SESSION_ID)
+_thoughts = click.argument("thoughts", metavar="THOUGHT...", nargs=-1, required=True)
 
 
 def run_and_show(console: Console, session: Session, steps: int | None) -> None:
@@ -67,6 +68,28 @@ def backtrack(console: Console, session_id: int, thought: str | None, why: str) 
     """
     session = console.session(session_id)
     session.backtrack(thought, why)
+    console.show_session(session.record)
+
+
+@click.command()
+@_session_id
+@_thoughts
+@with_console
+def prune(console: Console, session_id: int, thoughts: tuple[str, ...]) -> None:
+    """Cut thoughts by hand. Each is given by its id, label or text."""
+    session = console.session(session_id)
+    session.prune(thoughts)
+    console.show_session(session.record)
+
+
+@click.command()
+@_session_id
+@_thoughts
+@with_console
+def revive(console: Console, session_id: int, thoughts: tuple[str, ...]) -> None:
+    """Bring thoughts back. Each is given by its id, label or text."""
+    session = console.session(session_id)
+    session.revive(thoughts)
     console.show_session(session.record)
 
 

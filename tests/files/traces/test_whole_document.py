@@ -56,13 +56,11 @@ def test_the_printed_document_imports_with_its_scores(log, demo):
 
 
 def test_a_file_brings_no_address_that_the_user_has_not_saved(log, demo):
-    mine, strange = (
-        ModelChoice("openai-compatible", "m", f"http://{name}.invalid/v1") for name in "ab"
-    )
+    mine, strange = (ModelChoice("openai", "m", f"http://{name}.invalid/v1") for name in "ab")
     demo.configure(demo.graph.settings.changed(proposer=strange, scorer=mine))
     save_setup(Setup(servers=(Server(provider=mine.provider, base_url=mine.base_url),)))
     settings = imported(log, exported_json(demo.record)).graph.settings
-    assert (settings.proposer.base_url, settings.scorer) == ("", mine)
+    assert (settings.proposer, settings.scorer) == (ModelChoice("openai-compatible", "m"), mine)
 
 
 def test_a_files_replies_never_answer_from_the_cache(log):

@@ -9,6 +9,7 @@ from tot_gui.errors import InputError
 from tot_gui.files.document import FORMAT, VERSION
 from tot_gui.files.traces.source import Count, Source, is_score
 from tot_gui.files.traces.thought_list import Entry, Spent
+from tot_gui.providers.addresses import COMPATIBLE
 from tot_gui.providers.setup import Setup, load_setup
 from tot_gui.thoughts.calls import Call, Usage
 from tot_gui.thoughts.draft import Draft
@@ -67,8 +68,11 @@ def read(source: Source) -> list[SessionRecord]:
 def _without_strange_addresses(event: Event, setup: Setup) -> Event:
     if (settings := event.settings) is None:
         return event
+    # Left with a hosted provider's name, prompts meant for a gateway would go to that provider.
     proposer, scorer = (
-        choice if choice is None or setup.knows(choice) else replace(choice, base_url="")
+        replace(choice, provider=COMPATIBLE, base_url="")
+        if choice and choice.base_url and not setup.knows(choice)
+        else choice
         for choice in (settings.proposer, settings.scorer)
     )
     return replace(event, settings=settings.changed(proposer=proposer, scorer=scorer))

@@ -9,7 +9,7 @@ from tot_gui.search.reweighing import Preview, TippingPoint, tipping_point
 from tot_gui.search.strategies import name_of
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.graph import ThoughtGraph
-from tot_gui.thoughts.thought import Thought
+from tot_gui.thoughts.thought import RULE_REASONS, Thought
 from tot_gui.ui.shell.jobs import Latest
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.widgets import named, restyle
@@ -17,6 +17,7 @@ from tot_gui.ui.widgets import named, restyle
 _QUIET_MS = 250
 _LARGEST_SCANNED = 1500  # each criterion takes about fifty trial cuts of the whole graph
 _MOST_NAMED = 4
+_HELD = RULE_REASONS | {"not_picked"}  # when no group competes
 
 
 class Outlook(QLabel):
@@ -52,6 +53,13 @@ class Outlook(QLabel):
         graph = self._workspace.shown
         if graph is None or not 1 < len(graph) <= _LARGEST_SCANNED:
             return
+        if any(each.cut in _HELD for each in graph) and not any(each.group for each in graph):
+            self._say(
+                "These cuts were imported or picked by a model, so they hold whatever you set "
+                "here. Revive a thought to bring it back.",
+                "small",
+            )
+            return
         if not any(thought.criteria and thought.overall is None for thought in graph):
             self._say(
                 "No thought here has scores by criterion, so weights change nothing.", "small"
@@ -72,8 +80,9 @@ class Outlook(QLabel):
         rubric = graph.settings.rubric
         name, point = min(points.items(), key=lambda e: abs(e[1].share - rubric.shares[e[0]]))
         side = "above" if point.share > rubric.shares[name] else "below"
-        leader = name_of(graph, point.leader)
-        self._say(f"▼ With {name} {side} {point.share:.0%}, {leader} takes the lead.", "small")
+        fate = f"{name_of(graph, point.leader)} takes the lead"
+        fate = fate if point.leader.parents else "every thought is cut"
+        self._say(f"▼ With {name} {side} {point.share:.0%}, {fate}.", "small")
         weights = {each.name: each.weight for each in rubric.criteria}
         total = sum(weights.values())
         self.found.emit(

@@ -31,6 +31,7 @@ class Window(QMainWindow):
     """Features add to it in their `install(window)`. It knows none of them."""
 
     theme_changed = Signal()
+    page_changed = Signal()
     built = Signal()  # every feature is installed
     closing = Signal()
 
@@ -97,10 +98,12 @@ class Window(QMainWindow):
 
     def show_page(self, page_id: str) -> QWidget:
         page = self.page(page_id)
-        self.page_id = page_id
+        is_another, self.page_id = page_id != self.page_id, page_id
         self._stack.setCurrentWidget(page)
         page.setFocus()
         self.commands.refresh()
+        if is_another:
+            self.page_changed.emit()
         return page
 
     def open_session(self, session_id: int, thought_id: str | None = None) -> None:

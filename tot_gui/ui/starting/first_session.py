@@ -40,6 +40,10 @@ def show_first_session(window: Window, session_id: int | None = None) -> None:
         if record and record.graph.settings.task == "demo" and len(record.history.events) == 1:
             window.banner.say(_HINT)
 
+    def withdraw_hint() -> None:
+        if window.banner.message.text() == _HINT:
+            window.banner.hide()
+
     def remember() -> None:
         with suppress(TotError):  # a convenience, not worth a message on every switch
             if workspace.record:
@@ -47,4 +51,6 @@ def show_first_session(window: Window, session_id: int | None = None) -> None:
                 preferences.save("last", _LastSession(known | {log_name: workspace.record.id}))
 
     workspace.opened.connect(remember)
+    workspace.opened.connect(withdraw_hint)
+    window.page_changed.connect(withdraw_hint)
     workspace.switch(obtain, hint)
