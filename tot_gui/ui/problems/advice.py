@@ -68,7 +68,7 @@ class Adviser:
     def _about_the_result(self) -> Iterator[Advice]:
         graph, winner = self._graph, self._record.winner
         if winner and (check := check_of(winner)):
-            offers = {
+            offers: Offers = {
                 "Copy": lambda: QApplication.clipboard().setText(check),
                 "That was not it": partial(self._act, "backtrack", winner),
             }
@@ -102,7 +102,7 @@ class Adviser:
             add = {"Add options…": partial(self._act, "add")}
             yield Advice("Type the alternatives, and score each as your team sees it.", offers=add)
         elif self._has_only("add") and all(each.level < 2 for each in self._graph):
-            offers = {
+            offers: Offers = {
                 "Edit all scores…": partial(self._act, "scores"),
                 "Criteria…": lambda: self._window.commands["search.rubric"].trigger(),
             }
