@@ -6,6 +6,7 @@ With TOT_HOME set, the examples' embeddings and fits are kept there between runs
 embeddings never are.
 """
 
+import gc
 import os
 import resource
 import subprocess
@@ -143,13 +144,18 @@ def window(scratch):
     from PySide6.QtCore import QEventLoop, QTimer
     from PySide6.QtWidgets import QApplication
 
+    from tot_gui.ui.app import collect_garbage
     from tot_gui.ui.features import build_window
 
+    gc.disable()  # garbage is collected as in the program
     app = QApplication([])
+    collector = QTimer(app, interval=500, timeout=collect_garbage)
+    collector.start()
     with Log(scratch / "window.db") as log:
         shown = build_window(log)
         shown.resize(1400, 860)
         shown.show()
+        gc.freeze()
         page = shown.show_page("tickets")
         state = page.state
 
