@@ -77,3 +77,10 @@ def test_real_requests_are_coded_well(tot, data, tmp_path):
         (tmp_path / name).write_text("\n".join([headings, *chosen[::every]]))
     found = tot("triage", tmp_path / "tickets.csv", "--examples", tmp_path / "examples-10-each.csv")
     assert found["labelled"] == 120 and found["accuracy"] > 0.88
+
+
+def test_the_same_command_completes_an_unfinished_batch(tot, log):
+    first = tot("triage", SHOP.tickets, *_BY_KEYWORDS)
+    log.delete([19, 20])
+    assert tot("triage", SHOP.tickets, *_BY_KEYWORDS) == first
+    assert len(log.sessions()) == 20

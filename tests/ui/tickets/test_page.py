@@ -2,6 +2,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from tests.desks import KEYWORDS, SHOP, hub, real_model
 from tests.loopback import Loopback
@@ -184,3 +185,37 @@ def test_a_typed_ticket_starts_offline_on_the_example_desk(ui, monkeypatch, tmp_
         assert "keywords alone" in ui.banner
     ui.press("Space", "Space")
     assert ui.record.answer == "Billing > Invoice"
+
+
+def test_a_batch_from_the_command_line_is_reviewed_until_its_file_changes(ui, tot, tmp_path):
+    tickets = Path(shutil.copy(SHOP.tickets, tmp_path))
+    tot("triage", tickets, "--examples", SHOP.examples, "--model", "keywords")
+    ui.press("Ctrl+2")
+
+    def pick_it():
+        ui.click("Earlier batches")
+        menu = QApplication.activePopupWidget()
+        menu.actions()[0].trigger()
+        menu.close()
+        ui.settle()
+
+    pick_it()
+    assert "all coded · Local scorer, keywords alone" in ui.text()
+    tickets.write_text("Key,Description\n1,Another")
+    pick_it()
+    assert "has moved or changed" in ui.banner
+
+
+def test_a_typed_list_serves_without_examples(ui, tmp_path):
+    (tmp_path / "t.csv").write_text("Body\nThe printer jams\nWhere is my refund")
+    open_file(ui.window, tmp_path / "t.csv")
+    ui.settle()
+    assert "choose examples or give categories" in ui.text()
+    state = ui.window.page("tickets").state
+    state.set_method(KEYWORDS, mask=False)
+    ui.click("Type a list…")
+    ui.find("List of categories").setPlainText("Billing\n  Refund\nPrinter")
+    ui.click("Use this list")
+    ui.click("Code all")
+    codes = [each.code for each in state.coded.verdicts.values()]
+    assert codes == [("Printer",), ("Billing", "Refund")]
