@@ -56,9 +56,10 @@ def _sources(name):
 
 
 def _timed(work):
+    """The result, the seconds on the clock, and the seconds of CPU."""
     cache.forget_recent()
-    start = time.perf_counter()
-    return work(), time.perf_counter() - start
+    start, cpu = time.perf_counter(), time.process_time()
+    return work(), time.perf_counter() - start, time.process_time() - cpu
 
 
 def _holds(is_met):
@@ -74,15 +75,19 @@ def accuracy(scratch):
         tickets = [each.text for each in export.tickets]
         labels = np.array([repr(each.label) for each in export.tickets])
         scorer = scorer_for(desk, ModelChoice(LOCAL))
-        _, fitting = _timed(lambda scorer=scorer: scorer.fit_for("", Control()))
+        _, fitting, _ = _timed(lambda scorer=scorer: scorer.fit_for("", Control()))
         for text in tickets:  # one that is an example too has a fit of its own
             scorer.fit_for(text, Control())
 
-        vectors, embedding = _timed(lambda tickets=tickets: embeddings.embed(tickets))
+        vectors, embedding, embedding_cpu = _timed(
+            lambda tickets=tickets: embeddings.embed(tickets)
+        )
         with Log(scratch / f"{len(scores)}.db") as log:
             method = Method(ticket_settings(desk, ModelChoice(LOCAL)))
             batch = TicketBatch.begin(log, sources, export, desk, method)
-            _, coding = _timed(lambda batch=batch, desk=desk: batch.run(desk, Control()))
+            _, coding, coding_cpu = _timed(
+                lambda batch=batch, desk=desk: batch.run(desk, Control())
+            )
             verdicts = batch.verdicts(Control())
         *_, top, whole = results_of(export, desk.tree, verdicts).accuracy.values()
 
@@ -96,6 +101,7 @@ def accuracy(scratch):
         )
         times.append(
             f"| {name} | {fitting:.1f} | {embedding:.1f} | {coding:.1f} "
+            f"| {coding_cpu / embedding_cpu:.2f} "
             f"| {coding / embedding:.2f} | {most} | {_holds(coding <= most * embedding)} |"
         )
         flagged = [each for each in verdicts.values() if each.fits_none]
@@ -110,7 +116,9 @@ def accuracy(scratch):
         )
     _table("Top level | Whole code | Flat regression | Not below it | Aim | Reached", scores)
     _table("Out of scope, flagged | Tickets flagged | Of those, coded rightly", flags)
-    _table("Fitting, s | Embedding, s | Logged batch, s | Ratio | At most | Holds", times)
+    _table(
+        "Fitting, s | Embedding, s | Logged batch, s | CPU ratio | Ratio | At most | Holds", times
+    )
 
 
 def size(scratch):
@@ -123,7 +131,7 @@ def size(scratch):
     log = scratch / "many.db"
     command = ["triage", scratch / "many.csv", "--text", "text", "--labels", "domain,intent"]
     command += ["--examples", sources.examples, "--out", scratch / "coded.csv", "--log", log]
-    _, seconds = _timed(
+    _, seconds, _ = _timed(
         lambda: subprocess.run(
             [sys.executable, "-m", "tot_gui.cli", *command], check=True, capture_output=True
         )
