@@ -11,6 +11,7 @@ from tot_gui.errors import InputError, TotError
 from tot_gui.search.graph_strategy import standing
 from tot_gui.search.operations import VERBS, Order
 from tot_gui.search.rehearsal import rehearse
+from tot_gui.session.forecast import forecast
 from tot_gui.session.session import Session
 from tot_gui.tasks.problem.starting import example_problem
 from tot_gui.thoughts.control import Control
@@ -172,6 +173,13 @@ def test_a_rehearsal_foresees_a_simulated_run_exactly(log):
     foreseen = rehearse(session.graph, session.record.inputs.__getitem__, Control())
     session.run()
     assert foreseen == session.record.usage
+
+
+def test_a_real_run_is_forecast_by_rehearsal_with_no_call(log):
+    with Loopback(careful) as server:
+        session = solve(log, "sort", steps=0, proposer=server.choice())
+        assert forecast(session.record).calls == solve(log, "sort").record.usage.calls
+        assert not server.received
 
 
 @pytest.mark.parametrize("task", ["sort", "union", "keywords", "merge-docs", "game24"])

@@ -12,7 +12,7 @@ from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.settings import SIMULATOR, ModelChoice
 from tot_gui.thoughts.task import Step
 
-_MOST_CALLS = 2_000
+_MOST_CALLS = 500
 
 
 def rehearse(graph: ThoughtGraph, load: Callable[[str], bytes], control: Control) -> Usage | None:

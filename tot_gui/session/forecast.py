@@ -5,13 +5,18 @@ from msgspec.structs import replace
 from tot_gui.errors import InputError
 from tot_gui.providers.setup import Setup, load_setup
 from tot_gui.search.engine import task_of
+from tot_gui.search.rehearsal import rehearse
 from tot_gui.session.budget import format_money
 from tot_gui.session.writer import reading_step
+from tot_gui.tasks.puzzles.starting import has_stand_in
 from tot_gui.thoughts.calls import Usage
+from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.record import SessionRecord
 from tot_gui.thoughts.text import counted
 
 _WRITTEN_SHARE = 0.25  # of all tokens; the rest are prompts
+_MOST_REHEARSED_THOUGHTS = 500
+_LONGEST_REHEARSED = 10_000
 
 
 def forecast(record: SessionRecord, setup: Setup | None = None) -> Usage | None:
@@ -20,7 +25,7 @@ def forecast(record: SessionRecord, setup: Setup | None = None) -> Usage | None:
         return None
     settings = record.graph.settings
     try:
-        usage = task_of(record.graph).estimate(reading_step(record))
+        usage = task_of(record.graph).estimate(reading_step(record)) or _rehearsed(record)
         setup = setup or load_setup()
         prices = [setup.price_of(each) for each in (settings.proposer, settings.scorer) if each]
     except InputError:
@@ -30,6 +35,15 @@ def forecast(record: SessionRecord, setup: Setup | None = None) -> Usage | None:
     written = round(usage.tokens * _WRITTEN_SHARE)
     costs = [price.of(usage.tokens - written, written) for price in prices if price]
     return replace(usage, cost=max(costs, default=0.0))
+
+
+def _rehearsed(record: SessionRecord) -> Usage | None:
+    """For a checkable task on a real model, what its stand-in would take from here."""
+    graph, task = record.graph, task_of(record.graph)
+    is_quick = len(graph) <= _MOST_REHEARSED_THOUGHTS and len(record.problem) <= _LONGEST_REHEARSED
+    if graph.settings.is_simulated or not (is_quick and task.input_hint and has_stand_in(task)):
+        return None
+    return rehearse(graph, record.inputs.__getitem__, Control())
 
 
 def forecast_words(usage: Usage) -> str:
