@@ -16,7 +16,7 @@ from statistics import median
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPointF, QRectF
 from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.shapes import SHAPES, beam
@@ -163,19 +163,31 @@ def growth_row(name, record):
     return [name, f"{tenth:.1f}", f"{whole:.1f}", f"{power:.2f}", verdict(power <= 1.2)]
 
 
+class PaintWatcher(QObject):
+    def __init__(self, view):
+        super().__init__(view)
+        self.painted = None  # the graph in the last frame
+        view.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint and (scene := self.parent().drawn):
+            self.painted = scene.graph
+        return False
+
+
 def change_rows(name, record, baseline, log):
     """In the real window, from the gesture until the canvas has painted its result."""
     window = shown(build_window(log))
     workspace, canvas = window.workspace, window.findChild(Canvas)
     canvas.set_folds(fold_pruned=False)
 
+    watcher = PaintWatcher(canvas)
+
     def until_painted(gesture):
         before = workspace.shown
         gesture()
-        while workspace.shown is before or not canvas.is_up_to_date:
-            time.sleep(0.0005)
-            QApplication.processEvents()
-        canvas.viewport().repaint()
+        while workspace.shown is before or watcher.painted is not workspace.shown:
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
     def timed(gesture):
         taken = milliseconds(until_painted, gesture)

@@ -1,7 +1,6 @@
 """The far view. Dots too close to tell apart become one bar, so the work is bounded by pixels."""
 
 import math
-from itertools import islice
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -21,7 +20,7 @@ _MOST_JOINED_A_FRAME = 12_000
 _MOST_ROUND_DOTS = 700
 _MOST_EDGES = 1200
 _MOST_HURRIED_EDGES = 300
-_MOST_RINGS = 300
+_MOST_RINGS = 80  # of one colour; more than that are coloured dots
 
 
 def paint_dots(painter: QPainter, frame: Frame) -> None:
@@ -150,11 +149,25 @@ def _paint_marks(painter: QPainter, frame: Frame, size: float) -> None:
         (palette.good, [winner.id] if winner else []),
         (palette.text, marks.selected),
     ]
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setBrush(Qt.BrushStyle.NoBrush)
     for ink, thought_ids in (each for each in ringed if each[1]):
+        spans = _spans_of(scene, frozenset(thought_ids))
+        found = spans.within(*frame.reach)
+        x, y = frame.pixels(_middles(scene, spans.level[found]), spans.low[found])
+        if len(found) > _MOST_RINGS:
+            _draw_bars(painter, frame, (x, y), (x, y), size, ink)
+            continue
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(colour(ink), 2))
-        cards = map(scene.card, islice(thought_ids, _MOST_RINGS))
-        x, y = dot_centres(frame, np.array([box for box in cards if box is not None], np.int64))
         for centre in map(QPointF, x.tolist(), y.tolist()):
             painter.drawEllipse(centre, size / 2 + 3, size / 2 + 3)
+
+
+def _spans_of(scene: Scene, thought_ids: frozenset[str]) -> Spans:
+    if thought_ids not in scene.cache:
+        rows = [scene.graph.position(each) for each in thought_ids if each in scene.graph]
+        boxes = np.sort(scene.card_of[rows])
+        boxes = boxes[boxes >= 0]
+        across = scene.across[boxes]
+        scene.cache[thought_ids] = Spans(scene.boxes.level[boxes], across, across)
+    return scene.cache[thought_ids]

@@ -74,7 +74,8 @@ class GraphView(MovableSurface):
             self._unfold_to(self.marks.selected)
             self._light_up()
         self.refresh()
-        self.redraw()
+        if self.is_up_to_date:  # else the scene on its way will bring a frame with it
+            self.redraw()
 
     def arrange(self, **fields: Any) -> None:
         self.arrangement = replace(self.arrangement, **fields)
