@@ -20,10 +20,11 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QPointF, QRectF
 from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.shapes import SHAPES, beam
+from tot_gui.drawing.building import build_scene
 from tot_gui.drawing.camera import fitted
 from tot_gui.drawing.folding import Folds
 from tot_gui.drawing.layout import Layers, arrange
-from tot_gui.drawing.scene import Arrangement, build_scene
+from tot_gui.drawing.scene import Arrangement
 from tot_gui.log.store import Log
 from tot_gui.search.reweighing import preview
 from tot_gui.session.session import Session

@@ -1,6 +1,7 @@
 from tests.drawing.graphs import assert_tidy, cards, from_links
+from tot_gui.drawing.building import build_scene
 from tot_gui.drawing.folding import Folds
-from tot_gui.drawing.scene import Arrangement, build_scene
+from tot_gui.drawing.scene import Arrangement
 
 CUT = {name: {"cut": "beam"} for name in "1234567"}
 GRAPH = from_links(

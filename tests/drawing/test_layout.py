@@ -3,12 +3,13 @@ import pytest
 
 from tests.benchmarks.shapes import SHAPES, beam
 from tests.drawing.graphs import assert_tidy, cards, drawn_links, from_links, grown
-from tot_gui.drawing import scene as scenes
+from tot_gui.drawing import building
 from tot_gui.drawing.boxes import WAYPOINT
+from tot_gui.drawing.building import build_scene
 from tot_gui.drawing.camera import Camera
 from tot_gui.drawing.folding import Folds
 from tot_gui.drawing.layout import Layers, crossings
-from tot_gui.drawing.scene import Arrangement, build_scene
+from tot_gui.drawing.scene import Arrangement
 from tot_gui.drawing.squeezing import squeezed
 from tot_gui.thoughts.draft import Draft
 from tot_gui.thoughts.thought import Thought
@@ -68,7 +69,7 @@ def test_culling_finds_every_box_in_view_and_few_others(shape):
 
 @pytest.mark.parametrize("merges", [0, 0.02])
 def test_a_changed_layout_has_the_boxes_of_a_fresh_one(monkeypatch, merges):
-    monkeypatch.setattr(scenes, "LARGE", 10)
+    monkeypatch.setattr(building, "LARGE", 10)
     graphs = [grown(None, 0, 120, merges)]
     scene = build_scene(graphs[0])
     for seed in range(1, 40):

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from PySide6.QtCore import QSizeF
 from PySide6.QtWidgets import QApplication
 
+from tot_gui.drawing.building import build_scene
 from tot_gui.drawing.folding import Folds
 from tot_gui.drawing.legend import ENTRIES, entries_used
 from tot_gui.drawing.marks import Marks, marks_of
 from tot_gui.drawing.palette import DARK, LIGHT
-from tot_gui.drawing.scene import Arrangement, Scene, build_scene
+from tot_gui.drawing.scene import Arrangement, Scene
 from tot_gui.drawing.sheet import Sheet, View
 from tot_gui.drawing.sizing import MOST_MEASURED
 from tot_gui.files.images_options import ImageOptions

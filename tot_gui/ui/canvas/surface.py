@@ -17,6 +17,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from tot_gui.drawing.building import between
 from tot_gui.drawing.camera import Camera, fitted
 from tot_gui.drawing.dots import dot_centres
 from tot_gui.drawing.frame import Frame
@@ -25,7 +26,7 @@ from tot_gui.drawing.legend import paint_simulated, simulated_size
 from tot_gui.drawing.lettering import colour
 from tot_gui.drawing.marks import Marks
 from tot_gui.drawing.painter import paint_graph
-from tot_gui.drawing.scene import Scene, between
+from tot_gui.drawing.scene import Scene
 from tot_gui.drawing.sizing import MOST_MEASURED
 from tot_gui.drawing.sprites import Sprites
 from tot_gui.drawing.squeezing import squeezed

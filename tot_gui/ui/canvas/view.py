@@ -10,10 +10,11 @@ from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from tot_gui.drawing.boxes import CARD, FOLDED_STUB, PRUNED_STUB
+from tot_gui.drawing.building import build_scene
 from tot_gui.drawing.camera import fitted
 from tot_gui.drawing.folding import Folds
 from tot_gui.drawing.marks import Marks
-from tot_gui.drawing.scene import Arrangement, Scene, build_scene
+from tot_gui.drawing.scene import Arrangement, Scene
 from tot_gui.drawing.standings import lineage
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.ui.canvas import following

@@ -1,0 +1,97 @@
+"""From a graph to its scene: fold, size and place, keeping what an earlier scene allows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tot_gui.drawing.boxes import CARD, WAYPOINT, Boxes, make_boxes, wanted_boxes
+from tot_gui.drawing.folding import apply_folds
+from tot_gui.drawing.layout import Layers, arrange
+from tot_gui.drawing.scene import Arrangement, Scene
+from tot_gui.drawing.sizing import box_sizes
+from tot_gui.drawing.splicing import splice, spread
+from tot_gui.drawing.standings import Standings, rows_of
+from tot_gui.thoughts.columns import Floats, Mask
+from tot_gui.thoughts.graph import ThoughtGraph
+
+LARGE = 3000  # boxes; from here on, a change moves only the boxes that are in its way
+_LEVEL_GAP, _WIDEST_LEVEL_GAP = 46.0, 150.0
+_GAP_PER_RISE = 0.07  # steep edges need more room to be told apart
+
+
+def build_scene(
+    graph: ThoughtGraph, arrangement: Arrangement | None = None, before: Scene | None = None
+) -> Scene:
+    """`before`, an earlier scene of the same session, saves most of the work."""
+    arrangement = arrangement or Arrangement()
+    standings = Standings(graph)
+    shown = apply_folds(standings, arrangement.folds)
+    wanted = wanted_boxes(shown, rows_of(graph, arrangement.expanding))
+    spliced = _spliced(before, graph, arrangement, wanted) if before else None
+    boxes = spliced[0] if spliced else make_boxes(graph.columns, wanted)
+    length, breadth = box_sizes(graph, boxes, arrangement.full_text)
+    if arrangement.top_down:
+        length, breadth = breadth, length
+    if before and boxes is before.boxes and before.has_sizes(length, breadth):
+        return before.showing(standings, arrangement, shown)
+    if spliced and len(boxes.targets) < len(boxes.kind):
+        across = spread(*spliced, breadth)
+    else:
+        across = arrange(Layers(boxes.level, breadth, boxes.sources, boxes.targets))
+        order = np.argsort(across + boxes.level * (np.ptp(across) + 1), kind="stable")
+        boxes, across = boxes.reordered(order), across[order]
+        length, breadth = length[order], breadth[order]
+    levels = _place_levels(boxes, across, length)
+    return Scene(standings, arrangement, shown, boxes, across, breadth, length, *levels)
+
+
+def between(before: Scene, after: Scene, progress: float) -> Scene:
+    """On the way from one scene to the next: new boxes fade in and spread from their parents."""
+    match = after.matches_in(before)
+    start = np.where(match >= 0, before.across[match], np.nan)
+    for source, target in zip(after.boxes.sources, after.boxes.targets, strict=True):
+        if np.isnan(start[target]):
+            start[target] = start[source]
+    start = np.where(np.isnan(start), after.across, start)
+    return replace(
+        after,
+        across=start + (after.across - start) * progress,
+        opacity=np.where((match >= 0) | (after.boxes.kind == WAYPOINT), 1.0, progress**2),
+        cache={},
+    )
+
+
+def _spliced(
+    before: Scene, graph: ThoughtGraph, arrangement: Arrangement, wanted: Mask
+) -> tuple[Boxes, Floats] | None:
+    """None where a fresh layout is as cheap, or where the old one is no guide."""
+    columns, old = graph.columns, before.columns
+    if len(before) <= LARGE or _outline(before.arrangement) != _outline(arrangement):
+        return None
+    shared = columns.shared_with(old)
+    if columns.merges.size or old.merges.size:
+        had = wanted_boxes(before.shown, rows_of(before.graph, before.arrangement.expanding))
+        is_same = shared == len(old) and np.array_equal(wanted, had)
+        return (before.boxes, before.across) if is_same else None
+    boxes = before.boxes
+    if boxes.owner[0] != wanted[CARD].argmax() or boxes.owner[0] >= shared:
+        return None
+    if shared < min(len(old), len(columns)):  # rows after an undo have gone to other thoughts
+        boxes = replace(boxes, owner=np.where(boxes.owner < shared, boxes.owner, len(columns)))
+    return splice(boxes, before.across, wanted, columns.parent)
+
+
+def _outline(each: Arrangement) -> tuple[object, ...]:
+    return each.top_down, replace(each.folds, pinned=frozenset(), opened=frozenset())
+
+
+def _place_levels(boxes: Boxes, across: Floats, length: Floats) -> tuple[Floats, Floats]:
+    firsts = np.searchsorted(boxes.level, np.arange(boxes.level[-1] + 1))
+    thickness = np.maximum.reduceat(length, firsts)
+    gaps = np.zeros(len(firsts))
+    if len(firsts) > 1:
+        rise = np.abs(across[boxes.sources] - across[boxes.targets])
+        steepest = np.maximum.reduceat(rise, np.searchsorted(boxes.targets, firsts[1:]))
+        gaps[1:] = np.minimum(_LEVEL_GAP + _GAP_PER_RISE * steepest, _WIDEST_LEVEL_GAP).round()
+    ends = np.cumsum(gaps + thickness)
+    return ends - thickness, ends
