@@ -17,6 +17,7 @@ from tot_gui.drawing.lettering import (
     draw_icon,
     draw_line,
     elide,
+    ending_of,
     reads_right_to_left,
     width_of,
     wrap,
@@ -26,6 +27,7 @@ from tot_gui.drawing.sizing import FOOTER, HEADER, PADDING
 
 RADIUS = 8.0
 _ICON = 14.0
+_SHORTEST_LABEL = 44.0
 SHORTEST_CARD = HEADER + BODY.line_height + FOOTER - 1
 _DASHES = {"solid": [], "dashed": [4.0, 3.0], "dotted": [1.5, 2.5]}
 
@@ -85,7 +87,9 @@ class CardPainter:
         for badge in reversed(face.badges):
             if right - left > 2 * _ICON:
                 right = self._sign(right - _ICON, middle, badge, badge.ink) - _ICON - 3
-        label = elide(face.label, LABEL, right - left)
+        # A long label gives way to the caption. Its end is what tells it from its siblings'.
+        room = right - left - (width_of(face.caption, SMALL) + 8 if face.caption else 0)
+        label = ending_of(face.label, LABEL, min(max(room, _SHORTEST_LABEL), right - left))
         draw_line(self.painter, left, middle, label, LABEL, self.palette.dim_text)
         left += width_of(label, LABEL) + 7
         if face.caption and right - left > 28:

@@ -24,8 +24,8 @@ def paint_highlights(painter: QPainter, frame: Frame, boxes: Ints) -> None:
         thought_id = scene.owner(box).id
         if highlight := _highlight(marks, thought_id):
             ink, words = frame.palette.named(highlight[0]), highlight[1]
-            is_selected = thought_id in marks.selected
-            _ring(painter, QRectF(*rect), frame.palette.accent if is_selected else ink)
+            halo = frame.palette.accent if thought_id in marks.selected else ink
+            _ring(painter, QRectF(*rect), ink, halo)
             if words and (place := _place_for_tag(frame, QRectF(*rect), words)):
                 _tag(painter, place, words, ink, frame.palette.on_accent)
     painter.setTransform(before)
@@ -41,15 +41,15 @@ def _highlight(marks: Marks, thought_id: str) -> tuple[str, str] | None:
         return "warning", "right answer lost here"
     if thought_id in marks.tints:
         return marks.tints[thought_id], ""
-    if thought_id in marks.found or thought_id in marks.selected:
-        return "warning", ""
-    return None
+    if thought_id in marks.selected:
+        return "accent", ""
+    return ("warning", "") if thought_id in marks.found else None
 
 
-def _ring(painter: QPainter, rect: QRectF, ink: str) -> None:
+def _ring(painter: QPainter, rect: QRectF, ink: str, halo: str) -> None:
     radius = min(RADIUS, rect.height() / 2)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.setPen(QPen(colour(ink, 0.28), 4))
+    painter.setPen(QPen(colour(halo, 0.3), 4))
     painter.drawRoundedRect(rect.adjusted(-3, -3, 3, 3), radius + 3, radius + 3)
     painter.setPen(QPen(colour(ink), 2.2))
     painter.drawRoundedRect(rect, radius, radius)

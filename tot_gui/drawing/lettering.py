@@ -104,6 +104,12 @@ def elide(text: str, style: Style, width: float) -> str:
     return _cut_to(one_line(text), style, width)
 
 
+def ending_of(word: str, style: Style, width: float) -> str:
+    if width_of(word, style) <= width:
+        return word
+    return QFontMetricsF(font(style)).elidedText(word, Qt.TextElideMode.ElideLeft, width)
+
+
 def one_line(text: str) -> str:
     return shorten(printable(text[: 5 * _LONGEST_LINE]), _LONGEST_LINE)
 

@@ -85,5 +85,6 @@ def revealing(scene: Scene, box: int, camera: Camera, area: QRectF) -> Camera:
 
 
 def _is_legible(scene: Scene, camera: Camera) -> bool:
-    width = scene.usual_size[1] if scene.arrangement.top_down else scene.pitch
+    # Top-down, a card cannot borrow room from the gaps, so it needs more of its own.
+    width = scene.usual_size[1] / 1.5 if scene.arrangement.top_down else scene.pitch
     return width * camera.scale_x >= _ROOM_FOR_WORDS and not shows_dots(scene, camera)
