@@ -37,7 +37,9 @@ def test_an_outline_has_uneven_depth_repeated_names_and_descriptions():
 
 
 def test_labels_merge_whatever_their_case_and_may_stop_above_the_leaves():
-    tree = CategoryTree.of_labels([("Bill", "Refund"), ("BILL", "refund"), ("bill",)], ["A", "B"])
+    tree = CategoryTree.of_labels(
+        [("Bill", "Refund"), ("ＢＩＬＬ", "refund."), ("bill",)], ["A", "B"]
+    )
     assert tree.codes == [("Bill", "Refund"), ("Bill", "")]
     assert tree.name(tree.find_code(("bill",))) == "(no B)"
 

@@ -77,7 +77,7 @@ def test_a_tickets_own_label_changes_none_of_its_scores(log, model):
 
 def test_names_alone_serve_in_an_uneven_tree_with_repeated_names(log):
     desk = listed("Billing\n Other\n Refund\nSoftware\n Other\n Mail\n  Spam: junk\nPraise: thanks")
-    answers = [searched(log, desk, text).record.answer for text in ("junk", "many thanks")]
+    answers = [searched(log, desk, text).record.answer for text in ("ｊｕｎｋ", "many thanks")]
     assert answers == ["Software > Mail > Spam", "Praise"]
     session = searched(log, desk, "other software", ("Billing", "Other"))
     assert session.record.answer == "Software > Other"
@@ -122,7 +122,7 @@ def test_backtracking_from_an_area_leads_to_a_code_of_another(log):
 def test_a_wide_level_is_proposed_best_first_and_sampling_more_brings_the_rest(log):
     words = ["".join(random.Random(at).choices("abcdefghij", k=8)) for at in range(50)]
     session = searched(log, listed("\n".join(words)), words[-1])
-    assert (session.record.answer, len(session.graph) - 1) == (words[-1], 36)
+    assert (session.record.answer, len(session.graph) - 1) == (words[-1], 32)
     session.expand("root")
     assert sorted(each.text for each in session.graph.thoughts[1:]) == sorted(words)
 

@@ -1,5 +1,6 @@
 """The category tree. A code is the path to a leaf."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Self
@@ -33,8 +34,8 @@ def trimmed(names: Iterable[str]) -> CodePath:
 
 
 def path_key(path: Iterable[str]) -> CodePath:
-    """Equal for paths that differ only in letter case, spacing or a closing full stop."""
-    return tuple(same_meaning_key(name) or name for name in path)
+    """Equal for paths that differ only in letter case or width, spacing or a closing full stop."""
+    return tuple(same_meaning_key(unicodedata.normalize("NFKC", name)) or name for name in path)
 
 
 @lru_cache(maxsize=MAX_CATEGORIES)

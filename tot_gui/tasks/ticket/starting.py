@@ -27,7 +27,7 @@ TEMPLATE = "ticket"
 UNFAMILIAR = "unfamiliar"  # unlike every example
 TAUGHT = "taught"  # the user has corrected this very text, and the scorer knows it
 
-_THOUGHTS_A_TICKET = 36  # readable on the canvas, and about 15 kB in the log
+_THOUGHTS_A_TICKET = 32  # readable on the canvas, and about 15 kB in the log
 _FEWEST_BRANCHES = 5
 
 

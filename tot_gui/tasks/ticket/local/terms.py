@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -21,7 +22,8 @@ _MAX_TERMS = 30_000
 
 
 def words_of(text: str) -> list[str]:
-    return [word[:_LONGEST_WORD] for word in _WORD.findall(text[:LONGEST_TEXT].casefold())]
+    plain = unicodedata.normalize("NFKC", text[:LONGEST_TEXT]).casefold()
+    return [word[:_LONGEST_WORD] for word in _WORD.findall(plain)]
 
 
 @lru_cache(maxsize=50_000)
