@@ -88,6 +88,8 @@ def triage(
     method = Method(settings, parse_weights(weights) if weights else {}, mask)
     if is_remote(settings.proposer):
         console.say(disclosure(desk, method, [each.text for each in export.tickets if each.text]))
+        if not mask:
+            console.say("--mask would hide e-mail addresses, phone and card numbers.")
 
     log, control = console.log, console.control
     total = len(export.rows_with_text)

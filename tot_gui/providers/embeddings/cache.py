@@ -58,6 +58,6 @@ def _key(model: str, text: str) -> bytes:
 @contextmanager
 def _connected() -> Iterator[sqlite3.Connection]:
     _path().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with closing(sqlite3.connect(_path(), _BUSY_SECONDS)) as db, db:
+    with closing(sqlite3.connect(_path(), timeout=_BUSY_SECONDS)) as db, db:
         db.execute("create table if not exists vectors (key blob primary key, vector blob)")
         yield db
