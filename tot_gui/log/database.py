@@ -75,7 +75,7 @@ class LogFile:
         """This thread's own, for what cannot run in a transaction."""
         thread = threading.current_thread()
         if thread not in self._connections:
-            connection = sqlite3.connect(self.path, _BUSY_SECONDS, check_same_thread=False)
+            connection = sqlite3.connect(self.path, timeout=_BUSY_SECONDS, check_same_thread=False)
             with self._connecting:
                 for ended in [each for each in self._connections if not each.is_alive()]:
                     self._connections.pop(ended).conn.close()
@@ -97,7 +97,10 @@ class LogFile:
         if target.resolve() in [Path(f"{self._real_path}{end}") for end in OWN_ENDINGS]:
             raise InputError(f"{target} is the log itself.", "Give the backup another name.")
         # A connection of its own, as one that is writing cannot be copied from.
-        with self.explaining(), closing(sqlite3.connect(self.path, _BUSY_SECONDS)) as source:
+        with (
+            self.explaining(),
+            closing(sqlite3.connect(self.path, timeout=_BUSY_SECONDS)) as source,
+        ):
             copy_database(source, target)
 
     def _open(self) -> None:
