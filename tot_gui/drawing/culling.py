@@ -35,7 +35,8 @@ class Spans:
         # Where there are few levels, the small ones need no thinning.
         steps = np.where(counts * len(levels) <= most // 2, 1, step)
         first, last = -(-first // steps), -(-last // steps)
-        return _ranges(first, last) * np.repeat(steps, np.maximum(last - first, 0))
+        every: Ints = np.repeat(steps, np.maximum(last - first, 0))
+        return _ranges(first, last) * every
 
     def _bounds(self, levels: Ints, low: float, high: float) -> tuple[Ints, Ints]:
         offsets = levels * self._stride
@@ -50,4 +51,5 @@ def _ever_falls(values: Floats) -> bool:
 def _ranges(starts: Ints, stops: Ints) -> Ints:
     """Every `range(start, stop)`, one after another."""
     counts = np.maximum(stops - starts, 0)
-    return np.repeat(starts - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
+    shifts: Ints = np.repeat(starts - (np.cumsum(counts) - counts), counts)
+    return shifts + np.arange(len(shifts))

@@ -41,7 +41,7 @@ def arrange(layers: Layers) -> Floats:
     if packer.is_small:
         packer.follow_parents()
         packer.ascend()
-    return packer.centre - packer.centre[0]
+    return packer.centre - float(packer.centre[0])
 
 
 def crossings(layers: Layers, centre: Floats) -> int:
@@ -49,8 +49,8 @@ def crossings(layers: Layers, centre: Floats) -> int:
     bounds = np.flatnonzero(np.diff(layers.level[layers.targets], prepend=0, append=-1))
     for first, last in pairwise(bounds.tolist()):
         start, end = centre[layers.sources[first:last]], centre[layers.targets[first:last]]
-        total += np.count_nonzero((start[:, None] < start) & (end[:, None] > end))
-    return int(total)
+        total += int(np.count_nonzero((start[:, None] < start) & (end[:, None] > end)))
+    return total
 
 
 class _Packer:

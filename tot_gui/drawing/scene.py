@@ -141,7 +141,7 @@ class Scene:
 
     def boxes_in(self, area: QRectF) -> Ints:
         found = self.box_spans.within(*self.reach(area))
-        return found[self.boxes.kind[found] != WAYPOINT]
+        return found[np.not_equal(self.boxes.kind[found], WAYPOINT)]
 
     def matches_in(self, other: "Scene", boxes: Ints | slice = slice(None)) -> Ints:
         """For each box, the same box in another scene of this session, or -1."""

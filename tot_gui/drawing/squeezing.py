@@ -39,4 +39,4 @@ def _capped(wanted: Floats, room: float) -> Floats:
     """As wanted, except that the largest are cut to one size at which all fit."""
     rising = np.sort(wanted)
     caps = (room - (np.cumsum(rising) - rising)) / np.arange(len(rising), 0, -1)
-    return np.minimum(wanted, caps.max())
+    return wanted.clip(max=float(caps.max()))
