@@ -1,18 +1,23 @@
 """Large graphs are worked on as columns, which must give what the plain rules give."""
 
+import contextlib
 import random
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
 from tests.search.helpers import RUBRIC
+from tests.session.test_history import COMMANDS
+from tot_gui.errors import InputError
 from tot_gui.search.engine import next_plan
 from tot_gui.search.reweighing import preview
-from tot_gui.thoughts.draft import Draft
+from tot_gui.thoughts.draft import Draft, fold
 from tot_gui.thoughts.rubric import Scale
 from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.thought import Group, Thought
 from tot_gui.thoughts.winner import tip, winner
+from tot_gui.thoughts.wording import verdict
 
 
 def random_graph(chance):
@@ -59,7 +64,7 @@ def outcomes(seed):
     graph = random_graph(chance)
     for _ in range(3):
         graph = preview(graph, random_settings(chance)).graph
-        yield graph, winner(graph), tip(graph), next_plan(graph)
+        yield graph, winner(graph), tip(graph), next_plan(graph), [verdict(graph, t) for t in graph]
 
 
 def test_columns_decide_as_the_plain_rules_do(monkeypatch):
@@ -70,7 +75,16 @@ def test_columns_decide_as_the_plain_rules_do(monkeypatch):
         assert list(outcomes(seed)) == expected, f"seed {seed}"
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_a_label_is_the_same_asked_for_alone_or_with_all(seed):
-    graph = random_graph(random.Random(seed))
-    assert {each.id: graph.label(each) for each in reversed(graph.thoughts)} == graph.labels()
+@pytest.mark.parametrize("seed", range(20))
+def test_columns_that_follow_a_session_equal_those_read_afresh(demo, seed):
+    chance = random.Random(seed)
+    for _ in range(12):
+        thought = chance.choice(demo.graph.thoughts)
+        with contextlib.suppress(InputError):
+            chance.choice([*COMMANDS.values()])(demo, thought, chance.randint(0, 10), "text")
+        history = demo.record.history
+        for seq in (history.head, chance.randint(1, len(history.events))):
+            followed, fresh = history.graph_at(seq).columns, fold(history.line_to(seq)).columns
+            assert list(followed.thoughts) == list(fresh.thoughts)
+            for name in ("parent", "merges", "cut", "flags", "slots", "overall", "criteria"):
+                np.testing.assert_array_equal(getattr(followed, name), getattr(fresh, name))

@@ -3,25 +3,25 @@
 from collections.abc import Collection
 
 import numpy as np
-from msgspec.structs import replace
 
 from tot_gui.thoughts import columns as column
 from tot_gui.thoughts.columns import CUTS, Columns, Floats, Ints, Mask
 from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.rubric import PRECISION
 from tot_gui.thoughts.settings import Settings
-from tot_gui.thoughts.thought import RULE_REASONS, Group, Thought
+from tot_gui.thoughts.thought import RULE_REASONS, Group
 
 _MOST_ROUNDS = 256
 _IS_BY_RULE = np.array([cut is None or cut in RULE_REASONS for cut in CUTS])
 
 
-def changed_cuts(graph: ThoughtGraph, only: Collection[Group] | None) -> list[Thought] | None:
-    """New versions of the thoughts whose cut changes, or None if that does not settle soon."""
+def decided_cuts(graph: ThoughtGraph, only: Collection[Group] | None) -> Ints | None:
+    """The new `cut` column, or None if it does not settle soon."""
     columns, settings = graph.columns, graph.settings
     by_rule = _IS_BY_RULE[columns.cut] & ~columns.having(column.DEAD_END)
     entered = by_rule & ~columns.having(column.REVIVED) & (columns.slots != column.NO_GROUP)
     if only is not None:
-        entered &= np.isin(columns.group, [hash(group) for group in only])
+        entered &= np.isin(columns.group, [columns.group_numbers[group] for group in only])
     protected = columns.leading_to(by_rule & columns.having(column.VERIFIED))
     merits = columns.merits(settings.rubric)
     failures = _failures(columns, settings, merits)
@@ -36,9 +36,7 @@ def changed_cuts(graph: ThoughtGraph, only: Collection[Group] | None) -> list[Th
         cuts = np.where(entered & ~muted, cuts, columns.cut)
         before, muted = muted, columns.below((cuts != 0) | columns.having(column.DEAD_END))
         if np.array_equal(before, muted):
-            differs = cuts != columns.cut
-            changes = zip(columns.at(differs), cuts[differs].tolist(), strict=True)
-            return [replace(thought, cut=CUTS[cut]) for thought, cut in changes]
+            return cuts
     return None
 
 
@@ -59,7 +57,14 @@ def _ranked(columns: Columns, settings: Settings, passing: Mask, merits: Floats)
     """The rows that need a slot, group by group, best first and then oldest."""
     has_limit = settings.keep is not None or settings.keep_half
     rows = np.flatnonzero(passing & (columns.slots >= (column.SESSIONS_KEEP if has_limit else 1)))
-    return rows[np.lexsort((-merits[rows], columns.group[rows]))]
+    if not rows.size:
+        return rows
+    groups, behind = columns.group[rows], np.rint((merits[rows].max() - merits[rows]) * PRECISION)
+    span = int(behind.max()) + 1
+    if span > 2**40 or (int(groups.max()) + 1) * span * len(columns) >= 2**63:
+        return rows[np.lexsort((-merits[rows], groups))]
+    # As one whole number, which sorts ten times as fast.
+    return np.sort((groups * span + behind.astype(np.int64)) * len(columns) + rows) % len(columns)
 
 
 def _cut_past_slots(

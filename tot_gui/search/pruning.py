@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 
-from tot_gui.search.bulk_pruning import changed_cuts
+from tot_gui.search.bulk_pruning import decided_cuts
 from tot_gui.thoughts.draft import Draft
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.settings import Settings
@@ -12,8 +12,8 @@ from tot_gui.thoughts.thought import RULE_REASONS, Group, Reason, Thought
 
 def decide(draft: Draft, only: Collection[Group] | None = None) -> None:
     """Decide the groups again: all of them, or `only` these."""
-    if draft.is_large and (changed := changed_cuts(draft, only)) is not None:
-        draft.put_all(changed)
+    if draft.is_large and (column := decided_cuts(draft, only)) is not None:
+        draft.put_cuts(column)
         return
     groups: dict[Group, list[Thought]] = {}
     for thought in draft:

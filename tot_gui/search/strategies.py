@@ -1,6 +1,6 @@
 """The tree searches. Each says only which open thoughts to expand next."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tot_gui.thoughts.columns import FINAL, SAMPLED, VERIFIED
 from tot_gui.thoughts.graph import ThoughtGraph
@@ -19,9 +19,9 @@ def is_pending(graph: ThoughtGraph, thought: Thought) -> bool:
     )
 
 
-def _pending(graph: ThoughtGraph) -> list[Thought]:
+def _pending(graph: ThoughtGraph) -> Iterator[Thought]:
     if not graph.is_large:
-        return [thought for thought in graph if is_pending(graph, thought)]
+        return (thought for thought in graph if is_pending(graph, thought))
     columns = graph.columns
     is_done = columns.having(SAMPLED | FINAL | VERIFIED) | (columns.level >= graph.settings.depth)
     return columns.at(columns.is_live & ~is_done)
@@ -48,12 +48,12 @@ class Beam(Strategy):
 
     def can_go_on(self, graph: ThoughtGraph) -> bool:
         solved = any(each.verified and graph.is_live(each) for each in graph.contenders())
-        return bool(_opened_by_user(graph) or (not solved and _pending(graph)))
+        return bool(_opened_by_user(graph) or (not solved and any(_pending(graph))))
 
     def plan(self, graph: ThoughtGraph) -> Plan | None:
         if not self.can_go_on(graph):
             return None
-        pending = _pending(graph)
+        pending = list(_pending(graph))
         # The shallowest first, so that a revived thought catches up a level at a time.
         level = min(thought.level for thought in pending)
         parents = sorted((each for each in pending if each.level == level), key=lambda t: t.rank)
@@ -76,7 +76,7 @@ class BestFirst(Strategy):
     def plan(self, graph: ThoughtGraph) -> Plan | None:
         if opened := _opened_by_user(graph):
             return self._expand(graph, opened)
-        pending = _pending(graph)
+        pending = list(_pending(graph))
         best = graph.best(pending)
         if best is None:
             return None

@@ -78,7 +78,7 @@ class SessionWriter:
     def go_to(self, seq: int) -> None:
         """Undo or redo as far as this event of the timeline."""
         history = self.record.history
-        if all(event.seq != seq for event in history.line):
+        if not history.is_on_line(seq):
             raise InputError(f"Event {seq} is not on the timeline.")
         self._store_history(history.moved_to(seq))
 

@@ -1,18 +1,17 @@
 """A graph as numpy columns, a row per thought, for work that must keep up with 100,000."""
 
-import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from operator import is_not
 from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tot_gui.thoughts.rubric import PRECISION, Rubric
-from tot_gui.thoughts.thought import Reason, Thought
+from tot_gui.thoughts.thought import Group, Reason, Thought
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -20,12 +19,10 @@ Mask = NDArray[np.bool_]
 
 # From this many thoughts on, a pass over the columns is quicker than one over the thoughts.
 LARGE = 2_000
-_BLOCK = 1_000  # thoughts that stay in the processor's cache while each column is read
 
 CUTS: tuple[Reason | None, ...] = (None, *get_args(Reason))  # `cut` holds places in this
 DEAD_END, REVIVED, VERIFIED, ANSWER, FINAL, SAMPLED, FAULT, GLOSSED = (1 << bit for bit in range(8))
 PART, MERGE, VERSION = (1 << bit for bit in range(8, 11))
-_OPERATIONS = {"split": PART, "aggregate": MERGE, "refine": VERSION, "distill": VERSION}
 # `slots` is a group's own number, or one of these.
 NO_GROUP, UNLIMITED, SESSIONS_KEEP = -2, -1, 0
 
@@ -34,12 +31,13 @@ NO_GROUP, UNLIMITED, SESSIONS_KEEP = -2, -1, 0
 class Columns:
     thoughts: Sequence[Thought]
     names: Sequence[str]  # of the criteria
+    group_numbers: defaultdict[Group | None, int]  # shared by a session's columns
     parent: Ints  # the first parent's row; the root is its own parent
     merges: Ints  # the rows of (parents, children), for every parent but the first
     level: Ints
     cut: Ints
     flags: Ints
-    group: Ints  # the same number for all who compete with each other
+    group: Ints
     slots: Ints
     text_length: Ints
     overall: Floats  # NaN where there is none, as in `criteria`
@@ -49,10 +47,10 @@ class Columns:
         return len(self.parent)
 
     def having(self, flags: int) -> Mask:
-        return np.not_equal(self.flags & flags, 0)
+        return (self.flags & flags).astype(bool)
 
-    def at(self, mask: Mask) -> list[Thought]:
-        return list(map(self.thoughts.__getitem__, np.flatnonzero(mask).tolist()))
+    def at(self, mask: Mask) -> Iterator[Thought]:
+        return map(self.thoughts.__getitem__, np.flatnonzero(mask))
 
     def shared_with(self, other: "Columns") -> int:
         """How many leading rows hold the same thoughts in another graph of this session."""
@@ -90,7 +88,7 @@ class Columns:
 
     @cached_property
     def is_expanded(self) -> Mask:
-        return self.has_children | np.equal(self.flags & (SAMPLED | FAULT), SAMPLED)
+        return self.has_children | (self.having(SAMPLED) & ~self.having(FAULT))
 
     @cached_property
     def is_leaf(self) -> Mask:
@@ -146,7 +144,7 @@ class Columns:
         np.divide(total, weight, out=scores, where=np.isnan(scores) & (weight > 0))
         return _signed(np.rint(scores * PRECISION) / PRECISION, rubric)
 
-    def best(self, candidates: Mask, rubric: Rubric) -> Thought | None:
+    def best_row(self, candidates: Mask, rubric: Rubric) -> int | None:
         """`ThoughtGraph.best` of these rows."""
         verified = candidates & self.having(VERIFIED)
         rows = np.flatnonzero(verified if verified.any() else candidates)
@@ -157,103 +155,15 @@ class Columns:
         for scores in self.criteria:
             signed = _signed(scores[rows], rubric)
             rows = rows[signed == signed.max()]
-        return self.thoughts[int(rows[0])]
+        return int(rows[0])
 
-
-def read_columns(
-    thoughts: Sequence[Thought],
-    names: Sequence[str],
-    rows: dict[str, int],
-    before: Columns | None,
-) -> Columns:
-    """With the columns of an earlier graph, only the thoughts that differ are read."""
-    if before is None or before.names != names:
-        return Columns(
-            tuple(thoughts), names, *_links(thoughts, 0, rows), *_values(thoughts, names)
-        )
-    shared, changed = _compare(before.thoughts, thoughts)
-    if shared == len(before) == len(thoughts) and not changed:
-        return before
-    parent, merges = _links(thoughts[shared:], shared, rows)
-    old = (
-        *(before.level, before.cut, before.flags, before.group, before.slots),
-        *(before.text_length, before.overall, before.criteria),
-    )
-    values = []
-    for kept, read in zip(
-        old, _values([*map(thoughts.__getitem__, changed), *thoughts[shared:]], names), strict=True
-    ):
-        values.append(np.concatenate([kept[..., :shared], read[..., len(changed) :]], axis=-1))
-        values[-1][..., changed] = read[..., : len(changed)]
-    parent = np.concatenate([before.parent[:shared], parent])
-    merges = np.hstack([before.merges[:, before.merges[1] < shared], merges])
-    return Columns(tuple(thoughts), names, parent, merges, *values)
-
-
-def _compare(old: Sequence[Thought], new: Sequence[Thought]) -> tuple[int, list[int]]:
-    """How many leading rows hold the same thoughts, and which of them are new versions."""
-    differs = np.frombuffer(bytes(map(is_not, old, new)), bool)
-    changed: list[int] = np.flatnonzero(differs).tolist()
-    for count, row in enumerate(changed):
-        if old[row].id != new[row].id or old[row].parents != new[row].parents:
-            return row, changed[:count]
-    return len(differs), changed
-
-
-def _links(thoughts: Sequence[Thought], first_row: int, rows: dict[str, int]) -> tuple[Ints, Ints]:
-    first_parents = [rows[each.parents[0]] if each.parents else 0 for each in thoughts]
-    further_parents = [
-        (rows[parent], row)
-        for row, thought in enumerate(thoughts, first_row)
-        if len(thought.parents) > 1
-        for parent in thought.parents[1:]
-    ]
-    return np.array(first_parents, np.int64), np.array(further_parents, np.int64).reshape(-1, 2).T
-
-
-def _values(thoughts: Sequence[Thought], names: Sequence[str]) -> list[np.ndarray]:
-    if len(thoughts) > _BLOCK:
-        starts = range(0, len(thoughts), _BLOCK)
-        blocks = [_values(thoughts[start : start + _BLOCK], names) for start in starts]
-        return [np.concatenate(column, axis=-1) for column in zip(*blocks, strict=True)]
-    nan = math.nan
-    criteria = np.empty((len(names), len(thoughts)))
-    for column, name in zip(criteria, names, strict=True):
-        column[:] = [each.criteria.get(name, nan) for each in thoughts]
-    whole_numbers = (
-        (each.level for each in thoughts),
-        (CUTS.index(each.cut) for each in thoughts),
-        map(_flags, thoughts),
-        (hash(each.group) for each in thoughts),
-        map(_slots, thoughts),
-        (len(each.text) for each in thoughts),
-    )
-    return [
-        *(np.fromiter(column, np.int64, len(thoughts)) for column in whole_numbers),
-        np.array([nan if each.overall is None else each.overall for each in thoughts], float),
-        criteria,
-    ]
-
-
-def _flags(thought: Thought) -> int:
-    return (
-        (DEAD_END if thought.dead_end else 0)
-        | (REVIVED if thought.revived else 0)
-        | (VERIFIED if thought.verified else 0)
-        | (0 if thought.answer is None else ANSWER)
-        | (FINAL if thought.final else 0)
-        | (SAMPLED if thought.samples else 0)
-        | (FAULT if thought.fault else 0)
-        | (GLOSSED if thought.gloss else 0)
-        | _OPERATIONS.get(thought.operation, 0)
-    )
-
-
-def _slots(thought: Thought) -> int:
-    group = thought.group
-    if group is None:
-        return NO_GROUP
-    return group.keep or (SESSIONS_KEEP if group.limited else UNLIMITED)
+    def leaders(self, rubric: Rubric) -> list[Thought]:
+        """The best live thought of each kind that can win or end the best path, oldest first."""
+        live = self.is_live
+        deepest = self.level == self.level.max(where=live, initial=0)
+        kinds = (self.having(VERIFIED), self.having(ANSWER), self.is_leaf, deepest)
+        rows = {self.best_row(live & kind, rubric) for kind in kinds}
+        return [self.thoughts[row] for row in sorted(row for row in rows if row is not None)]
 
 
 def _signed(scores: Floats, rubric: Rubric) -> Floats:

@@ -1,15 +1,18 @@
 """The one way a graph changes: work on a draft, then take its event."""
 
+import dataclasses
 import time
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tot_gui.errors import InputError
-from tot_gui.thoughts.columns import LARGE
+from tot_gui.thoughts.backlog import Backlog
+from tot_gui.thoughts.columns import CUTS, LARGE, Ints
 from tot_gui.thoughts.events import Cursor, Event
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.limits import MAX_THOUGHTS, check_limit
@@ -34,15 +37,11 @@ class Draft(ThoughtGraph):
         self.base = base = base or ThoughtGraph()
         self.seq = seq
         self.settings, self.cursor = base.settings, base.cursor
-        self._thoughts = base._thoughts.copy()
-        self._muted = base._muted.copy()
-        # Shared with the base until thoughts are added or removed, which a preview never does.
-        self._positions, self._children = base._positions, base._children
-        self._labels = base._labels
-        self._columns, self._has_own_columns = base._columns, base._has_own_columns
+        self._thoughts, self._positions = base._thoughts.copy(), base._positions
+        self._children, self._muted = base._children.copy(), base._muted.copy()
+        self._labels, self._backlog = base._labels.copy(), base._backlog.copy()
+        self._contenders = None
         self._touched: set[int] = set()
-        if isinstance(base, Draft):  # which may yet change them
-            self._prepare_to_relink()
 
     def add(self, thought: Thought, **fields: Any) -> Thought:
         """Add a thought below its parents, with a fresh id unless it brings one."""
@@ -69,16 +68,30 @@ class Draft(ThoughtGraph):
     def put_all(self, thoughts: Iterable[Thought]) -> None:
         flipped = []
         for thought in thoughts:
-            position = self._positions.get(thought.id)
-            if position is None or self._thoughts[position].parents != thought.parents:
+            if thought.id not in self or self[thought.id].parents != thought.parents:
                 raise InputError(f"A change to thought “{thought.id}” does not match any thought.")
+            position = self._positions[thought.id]
             before, self._thoughts[position] = self._thoughts[position], thought
             self._touched.add(position)
-            self._has_own_columns = False
-            if thought.id in self._children and thought.dismissed != before.dismissed:
+            if position < self._backlog.shared:
+                self._backlog.changed.add(position)
+            if self._children[position] and thought.dismissed != before.dismissed:
                 flipped.append(thought)
         if flipped:
             self._mute_below(flipped)
+
+    def put_cuts(self, cuts: Ints) -> None:
+        """Give every thought its cut at once, from a new version of the `cut` column."""
+        columns, thoughts = self.columns, self._thoughts
+        rows = np.flatnonzero(cuts != columns.cut).tolist()
+        if not rows:
+            return
+        for row, cut in zip(rows, cuts[rows].tolist(), strict=True):
+            thoughts[row] = replace(thoughts[row], cut=CUTS[cut])
+        self._touched.update(rows)
+        columns = dataclasses.replace(columns, thoughts=thoughts, cut=cuts)
+        self._backlog = Backlog(columns, len(columns))
+        self._muted = bytearray(columns.is_muted.tobytes())
 
     def move_cursor(self, **fields: Any) -> None:
         self.cursor = replace(self.cursor, **fields)
@@ -91,16 +104,12 @@ class Draft(ThoughtGraph):
 
     def revert(self, reversal: Reversal) -> None:
         self.settings, self.cursor = reversal.settings, reversal.cursor
-        removed = self._thoughts[reversal.size :]
-        if removed:
-            self._prepare_to_relink()
-        del self._thoughts[reversal.size :], self._muted[reversal.size :]
-        for thought in removed:
-            del self._positions[thought.id]
-            self._labels.pop(thought.id, None)
-        for parent in {parent for thought in removed for parent in thought.parents}:
-            if left := tuple(filter(self._positions.__contains__, self._children.pop(parent))):
-                self._children[parent] = left
+        size = reversal.size
+        parents = {parent for thought in self._thoughts[size:] for parent in thought.parents}
+        for position in map(self.position, parents):
+            self._children[position] = tuple(c for c in self._children[position] if c < size)
+        del self._thoughts[size:], self._children[size:], self._muted[size:], self._labels[size:]
+        self._backlog.shared = min(self._backlog.shared, size)
         self.put_all(reversal.thoughts)
 
     def added(self) -> list[Thought]:
@@ -131,43 +140,40 @@ class Draft(ThoughtGraph):
         graph.settings, graph.cursor = self.settings, self.cursor
         graph._thoughts, graph._positions = self._thoughts, self._positions
         graph._children, graph._muted, graph._labels = self._children, self._muted, self._labels
-        graph._columns, graph._has_own_columns = self._columns, self._has_own_columns
+        graph._backlog = self._backlog
         return graph
 
     def _fresh_id(self) -> str:
         if not self._thoughts:
             return ROOT
         fresh = f"t{self.seq}-{len(self._thoughts) - len(self.base)}"
-        while fresh in self._positions:  # an imported id may look like ours
+        while fresh in self:  # an imported id may look like ours
             fresh += "x"
         return fresh
 
-    def _prepare_to_relink(self) -> None:
-        self._has_own_columns = False
-        if self._positions is self.base._positions:
-            self._positions, self._children = self._positions.copy(), self._children.copy()
-            self._labels = self._labels.copy()
-
-    def _append(self, thoughts: Sequence[Thought]) -> None:
-        if thoughts:
-            self._prepare_to_relink()
-        positions = self._positions
-        new_children: dict[str, list[str]] = {}
-        for thought in thoughts:
-            if thought.id in positions:
-                raise InputError(f"Two thoughts have the id “{thought.id}”.")
-            if positions and not thought.parents:
+    def _append(self, added: Iterable[Thought]) -> None:
+        thoughts, muted = self._thoughts, self._muted
+        new_children: dict[int, list[int]] = {}
+        for position, thought in enumerate(added, len(thoughts)):
+            if position and not thought.parents:
                 raise InputError(f"Thought “{thought.id}” has no parent, but is not the root.")
             for parent in thought.parents:
-                if parent not in positions:
+                if parent not in self:
                     raise InputError(f"The parent “{parent}” of “{thought.id}” does not exist.")
-                new_children.setdefault(parent, []).append(thought.id)
-            positions[thought.id] = len(self._thoughts)
-            self._thoughts.append(thought)
-            self._muted.append(self._has_parent_out(thought))
-        for parent, children in new_children.items():
-            self._children[parent] = (*self._children.get(parent, ()), *children)
-        check_limit("The number of thoughts", len(positions), MAX_THOUGHTS)
+                new_children.setdefault(self._positions[parent], []).append(position)
+            if self._positions.setdefault(thought.id, position) != position:
+                if thought.id in self:
+                    raise InputError(f"Two thoughts have the id “{thought.id}”.")
+                # Another graph has this id elsewhere, so the two can share no longer.
+                self._positions = {each.id: at for at, each in enumerate([*thoughts, thought])}
+            thoughts.append(thought)
+            muted.append(self._has_parent_out(thought))
+        count = len(thoughts) - len(self._children)
+        self._children += [()] * count
+        self._labels += [""] * count
+        for parent_position, children in new_children.items():
+            self._children[parent_position] += tuple(children)
+        check_limit("The number of thoughts", len(thoughts), MAX_THOUGHTS)
 
     def _mute_below(self, thoughts: Sequence[Thought]) -> None:
         below = list(islice(self.descendants(*thoughts), LARGE))

@@ -7,8 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from tot_gui.errors import InputError
-from tot_gui.thoughts.columns import ANSWER, LARGE, VERIFIED, Columns, read_columns
+from tot_gui.thoughts.backlog import Backlog
+from tot_gui.thoughts.columns import LARGE, Columns
 from tot_gui.thoughts.events import Cursor
+from tot_gui.thoughts.rubric import Rubric
 from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.text import same_meaning_key
 from tot_gui.thoughts.thought import State, Thought
@@ -21,12 +23,14 @@ class ThoughtGraph:
         self.settings = Settings()
         self.cursor = Cursor()
         self._thoughts: list[Thought] = []
+        # Shared by a session's graphs, so it may also hold ids that are not in this one.
         self._positions: dict[str, int] = {}
-        self._children: dict[str, tuple[str, ...]] = {}
-        self._muted = bytearray()  # by position
-        self._labels: dict[str, str] = {}  # those asked for so far
-        self._columns: Columns | None = None  # perhaps an earlier graph's
-        self._has_own_columns = False
+        # These three go by position.
+        self._children: list[tuple[int, ...]] = []
+        self._muted = bytearray()
+        self._labels: list[str] = []  # empty until asked for
+        self._backlog = Backlog()
+        self._contenders: tuple[Columns, Rubric, list[Thought]] | None = None
 
     def __len__(self) -> int:
         return len(self._thoughts)
@@ -34,11 +38,15 @@ class ThoughtGraph:
     def __iter__(self) -> Iterator[Thought]:
         return iter(self._thoughts)
 
-    def __contains__(self, thought_id: object) -> bool:
-        return thought_id in self._positions
+    def __contains__(self, thought_id: str) -> bool:
+        position = self._positions.get(thought_id, len(self._thoughts))
+        return position < len(self._thoughts) and self._thoughts[position].id == thought_id
 
     def __getitem__(self, thought_id: str) -> Thought:
-        return self._thoughts[self._positions[thought_id]]
+        thought = self._thoughts[self._positions[thought_id]]
+        if thought.id != thought_id:
+            raise KeyError(thought_id)
+        return thought
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -65,10 +73,10 @@ class ThoughtGraph:
 
     @property
     def columns(self) -> Columns:
-        names, columns = self.settings.rubric.names, self._columns
-        if not (self._has_own_columns and columns and columns.names == names):
-            columns = self._columns = read_columns(self._thoughts, names, self._positions, columns)
-            self._has_own_columns = True
+        names, backlog = self.settings.rubric.names, self._backlog
+        columns = backlog.caught_up(self._thoughts, names, self._positions)
+        if columns is not backlog.columns:
+            self._backlog = Backlog(columns, len(columns))
         return columns
 
     def position(self, thought_id: str) -> int:
@@ -78,10 +86,10 @@ class ThoughtGraph:
         return [self[parent] for parent in thought.parents]
 
     def children(self, thought: Thought) -> list[Thought]:
-        return [self[child] for child in self._children.get(thought.id, ())]
+        return [self._thoughts[child] for child in self._children[self._positions[thought.id]]]
 
     def has_children(self, thought: Thought) -> bool:
-        return thought.id in self._children
+        return bool(self._children[self._positions[thought.id]])
 
     def path(self, thought: Thought) -> list[Thought]:
         """The root, every other ancestor and the thought itself, parents first."""
@@ -96,25 +104,33 @@ class ThoughtGraph:
 
     def descendants(self, *thoughts: Thought) -> Iterator[Thought]:
         """Everything that the thoughts fed, parents first."""
-        seen = {child for each in thoughts for child in self._children.get(each.id, ())}
-        waiting = sorted(map(self.position, seen))
+        seen = {child for each in thoughts for child in self._children[self._positions[each.id]]}
+        waiting = sorted(seen)
         while waiting:
-            descendant = self._thoughts[heapq.heappop(waiting)]
-            yield descendant
-            for child in self._children.get(descendant.id, ()):
+            position = heapq.heappop(waiting)
+            yield self._thoughts[position]
+            for child in self._children[position]:
                 if child not in seen:
                     seen.add(child)
-                    heapq.heappush(waiting, self._positions[child])
+                    heapq.heappush(waiting, child)
 
     def is_muted(self, thought: Thought) -> bool:
         """Whether an ancestor is pruned or a dead end."""
         return self._muted[self._positions[thought.id]] == 1
 
+    def first_out_above(self, thought: Thought) -> Thought:
+        """The oldest of the pruned thoughts and dead ends that mute this one."""
+        if not self.is_large:
+            return next(each for each in self.path(thought) if each.dismissed)
+        columns = self.columns
+        path = columns.leading_to(np.arange(len(self)) == self.position(thought.id))
+        return next(columns.at(path & columns.is_dismissed))
+
     def is_live(self, thought: Thought) -> bool:
         return thought.cut is None and not thought.dead_end and not self.is_muted(thought)
 
     def is_expanded(self, thought: Thought) -> bool:
-        return thought.id in self._children or (thought.samples > 0 and not thought.fault)
+        return self.has_children(thought) or (thought.samples > 0 and not thought.fault)
 
     def is_leaf(self, thought: Thought) -> bool:
         """Whether nothing has taken the thought's place, so that it could be the winner.
@@ -129,7 +145,7 @@ class ThoughtGraph:
         return all(
             child.operation in ("refine", "distill")
             or (child.operation in ("aggregate", "split") and not self.is_live(child))
-            for child in map(self.__getitem__, self._children[thought.id])
+            for child in self.children(thought)
         )
 
     def state(self, thought: Thought) -> State:
@@ -153,7 +169,8 @@ class ThoughtGraph:
         if len(candidates) >= LARGE:
             mask = np.zeros(len(self), bool)
             mask[[self._positions[each.id] for each in candidates]] = True
-            return self.columns.best(mask, self.settings.rubric)
+            row = self.columns.best_row(mask, self.settings.rubric)
+            return None if row is None else self._thoughts[row]
         candidates = [each for each in candidates if each.verified] or candidates
         merits = [self.merit(each) for each in candidates]
         top = max(merits, default=0.0)
@@ -172,34 +189,25 @@ class ThoughtGraph:
         """Thoughts among which the winner and the best path's tip are, under any winner rule."""
         if not self.is_large:
             return self._thoughts
-        columns = self.columns
-        live = columns.is_live
-        kinds = (
-            columns.having(VERIFIED),
-            columns.having(ANSWER),
-            columns.is_leaf,
-            columns.level == columns.level[live].max(initial=0),
-        )
-        leaders = filter(None, (columns.best(live & kind, self.settings.rubric) for kind in kinds))
-        return sorted(leaders, key=lambda thought: self.position(thought.id))
+        columns, rubric, known = self.columns, self.settings.rubric, self._contenders
+        if known is None or known[:2] != (columns, rubric):
+            known = self._contenders = columns, rubric, columns.leaders(rubric)
+        return known[2]
 
     def label(self, thought: Thought) -> str:
         """A, B2, B2.3: the place among its first parent's children, level by level."""
-        labels, above = self._labels, [thought]
-        while above[-1].parents and above[-1].id not in labels:
-            above.append(self[above[-1].parents[0]])
+        above = [self._positions[thought.id]]
+        while above[-1] and not self._labels[above[-1]]:
+            above.append(self._positions[self._thoughts[above[-1]].parents[0]])
         for parent in reversed(above[1:]):
-            for place, child in enumerate(self._own_children(parent.id)):
-                labels[child] = child_label(labels.get(parent.id, ""), place)
-        return labels.get(thought.id, "")
+            parent_id, children = self._thoughts[parent].id, self._children[parent]
+            own = (each for each in children if self._thoughts[each].parents[0] == parent_id)
+            for place, child in enumerate(own):
+                self._labels[child] = child_label(self._labels[parent], place)
+        return self._labels[above[0]]
 
     def labels(self) -> dict[str, str]:
-        """Every label by id, in one pass."""
-        labels = {self.root.id: ""}
-        for thought in self._thoughts:
-            for place, child in enumerate(self._own_children(thought.id)):
-                labels[child] = child_label(labels[thought.id], place)
-        return labels
+        return {thought.id: self.label(thought) for thought in self._thoughts}
 
     def find(self, name: str) -> Thought:
         """The thought with this id or label or, failing that, the only one with this text."""
@@ -216,9 +224,6 @@ class ThoughtGraph:
         if not matches:
             raise InputError(f"There is no thought “{name}”.", "Give its id, label or text.")
         return matches[0]
-
-    def _own_children(self, parent: str) -> list[str]:
-        return [each for each in self._children.get(parent, ()) if self[each].parents[0] == parent]
 
 
 _LONGEST_LABEL = 24

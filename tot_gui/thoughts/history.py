@@ -1,5 +1,6 @@
 """A session's events and its head. Undo moves the head and deletes nothing."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 from threading import Lock
@@ -38,11 +39,16 @@ class History:
     """Immutable. `events` are all there ever were, undone ones too, numbered from 1."""
 
     def __init__(
-        self, events: Sequence[Event], head: int | None = None, recent: _RecentGraphs | None = None
+        self,
+        events: Sequence[Event],
+        head: int | None = None,
+        recent: _RecentGraphs | None = None,
+        line: list[Event] | None = None,
     ) -> None:
         self.events = tuple(events)
         self.head = len(self.events) if head is None else head
         self._recent = recent or _RecentGraphs()
+        self._line = line
 
     def __getitem__(self, seq: int) -> Event:
         return self.events[seq - 1]
@@ -55,10 +61,20 @@ class History:
     def graph(self) -> ThoughtGraph:
         return self.graph_at(self.head)
 
-    @cached_property
+    @property
     def line(self) -> list[Event]:
         """The timeline: from the start, through the head, to the last event that Redo reaches."""
-        return self.line_to(len(self.events))
+        if self._line is None:
+            self._line = self._walk_back(len(self.events))
+        return self._line
+
+    @property
+    def undone(self) -> list[int]:
+        """The events that do not lead to the head."""
+        done = self.line_to(self.head)
+        if len(done) == self.head:
+            return list(range(self.head + 1, self.next_seq))
+        return sorted(set(range(1, self.next_seq)).difference([event.seq for event in done]))
 
     @property
     def undoable(self) -> Event | None:
@@ -70,7 +86,17 @@ class History:
             return None
         return next((event for event in self.line if event.previous == self.head), None)
 
+    def is_on_line(self, seq: int) -> bool:
+        place = self._place(seq)
+        return place < len(self.line) and self.line[place].seq == seq
+
     def line_to(self, seq: int) -> list[Event]:
+        return self.line[: self._place(seq) + 1] if self.is_on_line(seq) else self._walk_back(seq)
+
+    def _place(self, seq: int) -> int:
+        return bisect_left(self.line, seq, key=lambda event: event.seq)
+
+    def _walk_back(self, seq: int) -> list[Event]:
         line = [self[seq]]
         while previous := line[-1].previous:
             line.append(self[previous])
@@ -99,7 +125,8 @@ class History:
         before = self.graph_at(event.previous) if event.previous else ThoughtGraph()
         self._recent.reversals[event.seq] = reversal_of(event, before)
         self._recent.remember(event.seq, graph)
-        return History((*self.events, event), event.seq, self._recent)
+        line = [*self.line_to(event.previous), event] if event.previous else [event]
+        return History((*self.events, event), event.seq, self._recent, line)
 
     def moved_to(self, seq: int) -> "History":
-        return History(self.events, seq, self._recent)
+        return History(self.events, seq, self._recent, self._line)

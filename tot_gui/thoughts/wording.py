@@ -35,7 +35,7 @@ def verdict(graph: ThoughtGraph, thought: Thought) -> str:
     if thought.cut:
         return _SENTENCES[thought.cut].format(caption=cut_caption(graph, thought))
     if graph.is_muted(thought):
-        cause = next(each for each in graph.path(thought) if each.dismissed)
+        cause = graph.first_out_above(thought)
         return f"Muted, because {graph.label(cause)} is out ({cut_caption(graph, cause)})."
     if thought.verified:
         return "Kept: an exact checker verified this answer."

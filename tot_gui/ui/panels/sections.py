@@ -56,9 +56,9 @@ def criteria(graph: ThoughtGraph, thought: Thought) -> QGridLayout:
     grid.setColumnStretch(1, 1)
 
     def remark(text: str) -> None:
-        reason = label(shorten(text, _LONGEST_REMARK), "small", wrap=True)
-        reason.setContentsMargins(0, 0, 0, 6)  # nearer to its own criterion than to the next
-        grid.addWidget(reason, grid.rowCount(), 0, 1, 3)
+        words = label(shorten(text, _LONGEST_REMARK), "small", wrap=True)
+        words.setContentsMargins(0, 0, 0, 6)  # nearer to its own criterion than to the next
+        grid.addWidget(words, grid.rowCount(), 0, 1, 3)
 
     for criterion in rubric.criteria if thought.criteria else ():
         value = thought.criteria.get(criterion.name)
