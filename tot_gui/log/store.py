@@ -209,14 +209,13 @@ def _session_row(record: SessionRecord) -> dict[str, Any]:
     row = asdict(summarise(record, now))
     for name in ("id", "created_at", "problem", "calls", "tokens", "failed", "cost"):
         del row[name]
-    done = {event.seq for event in history.line_to(history.head)}
     return row | {
         "updated_at": now,
         "head": history.head,
         "last_event": len(history.events),
         "tags": _json(row["tags"]),
         "weights": _json(record.graph.settings.rubric.shares),
-        "undone": _json([event.seq for event in history.events if event.seq not in done]),
+        "undone": _json(history.undone),
     }
 
 

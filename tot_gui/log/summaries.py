@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from tot_gui.thoughts.columns import DEAD_END
+from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.record import DiagnosisKind, SessionRecord, Status
 
 
@@ -46,9 +48,7 @@ def summarise(record: SessionRecord, created_at: float) -> Summary:
         record.diagnosis.kind if record.diagnosis else None,
         record.annotations.outcome,
         len(graph) - 1,
-        len([each for each in graph.thoughts if each.cut and not each.dead_end]),
-        len([each for each in graph.thoughts if each.dead_end]),
-        max([each.level for each in graph.thoughts]),
+        *_counts(graph),
         len(steps),
         seconds if record.status == "finished" else None,
         usage.calls,
@@ -57,3 +57,13 @@ def summarise(record: SessionRecord, created_at: float) -> Summary:
         usage.cost,
         record.annotations.tags,
     )
+
+
+def _counts(graph: ThoughtGraph) -> tuple[int, int, int]:
+    """Pruned thoughts, dead ends and depth."""
+    if graph.is_large:
+        columns = graph.columns
+        dead_ends = int(columns.having(DEAD_END).sum())
+        return int(columns.is_dismissed.sum()) - dead_ends, dead_ends, int(columns.level.max())
+    pruned = sum(bool(each.cut) and not each.dead_end for each in graph)
+    return pruned, sum(each.dead_end for each in graph), max(each.level for each in graph)

@@ -64,7 +64,8 @@ def _ranked(columns: Columns, settings: Settings, passing: Mask, merits: Floats)
     if span > 2**40 or (int(groups.max()) + 1) * span * len(columns) >= 2**63:
         return rows[np.lexsort((-merits[rows], groups))]
     # As one whole number, which sorts ten times as fast.
-    return np.sort((groups * span + behind.astype(np.int64)) * len(columns) + rows) % len(columns)
+    keys: Ints = (groups * span + behind.astype(np.int64)) * len(columns) + rows
+    return np.sort(keys) % len(columns)
 
 
 def _cut_past_slots(

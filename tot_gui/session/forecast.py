@@ -20,8 +20,8 @@ _LONGEST_REHEARSED = 10_000
 
 
 def forecast(record: SessionRecord, setup: Setup | None = None) -> Usage | None:
-    """None when nothing is left, or the task cannot tell. Two models count as the dearer one."""
-    if record.status in ("finished", "stuck"):
+    """None when nothing is left, or it cannot be told quickly. Of two models, the dearer."""
+    if record.status in ("finished", "stuck") or record.graph.is_large:
         return None
     settings = record.graph.settings
     try:

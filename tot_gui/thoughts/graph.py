@@ -3,6 +3,7 @@
 import heapq
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -38,7 +39,7 @@ class ThoughtGraph:
     def __iter__(self) -> Iterator[Thought]:
         return iter(self._thoughts)
 
-    def __contains__(self, thought_id: str) -> bool:
+    def __contains__(self, thought_id: Any) -> bool:
         position = self._positions.get(thought_id, len(self._thoughts))
         return position < len(self._thoughts) and self._thoughts[position].id == thought_id
 

@@ -73,9 +73,9 @@ def criteria(graph: ThoughtGraph, thought: Thought) -> QGridLayout:
         grid.addWidget(figure, line, 2, Qt.AlignmentFlag.AlignRight)
         if criterion.name in reasons:
             remark(reasons[criterion.name])
-    for name, reason in reasons.items():
-        if name not in rubric.names:
-            remark(reason if name == "overall" else f"{name}: {reason}")
+    for about, reason in reasons.items():
+        if about not in rubric.names:
+            remark(reason if about == "overall" else f"{about}: {reason}")
     if thought.overall is not None and rubric.criteria:
         remark("It has one overall score, so the weights leave it alone.")
     return grid

@@ -28,11 +28,12 @@ class AdviceStrip(Banner):
 
     def _refresh(self) -> None:
         record = self._window.workspace.record
-        if record and record.graph.settings.task in OWN_TASKS:
+        if record and record.graph.settings.task in OWN_TASKS and not record.graph.is_large:
             adviser = Adviser(self._window, record)
             self._finding.start(lambda _: list(adviser.advice()), self._show)
         else:
             self._finding.cancel()
+            self._show([])
 
     def _show(self, found: list[Advice]) -> None:
         if self._said and self.isHidden():

@@ -36,20 +36,23 @@ class Track(QAbstractSlider):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._history: History | None = None
-        self._on_line: set[int] = set()
+        self._notable: list[Event] = []  # all but the plain steps on the line
 
     def show_history(self, history: History) -> None:
+        if history is self._history:
+            return
         self._history = history
-        self._on_line = {event.seq for event in history.line}
+        abandoned = [history[seq] for seq in history.undone if not history.is_on_line(seq)]
+        self._notable = [each for each in history.line if each.kind not in _ORDINARY] + abandoned
         self.setRange(1, len(history.events))
         self.setPageStep(max(1, len(history.events) // 10))
         self.update()
 
     def standing(self, seq: int) -> str:
         """Empty, "undone" while Redo can reach the event, or "abandoned" once it cannot."""
-        if seq not in self._on_line:
+        if not (self._history and self._history.is_on_line(seq)):
             return "abandoned"
-        return "undone" if self._history and seq > self._history.head else ""
+        return "undone" if seq > self._history.head else ""
 
     def x_of(self, seq: int) -> float:
         return _MARGIN + (seq - 1) * self._gap()
@@ -93,7 +96,7 @@ class Track(QAbstractSlider):
             self._rail(painter, history.head, colours.line)
             self._rail(painter, min(self.value(), history.head), colours.accent)
             if gap < _MARKED_FROM:
-                self._ticks(painter, history)
+                self._ticks(painter)
             for each in history.events if gap >= _MARKED_FROM else [history[history.head]]:
                 self._mark(painter, each)
             for each in history.events if gap >= _NAMED_FROM else [history[self.value()]]:
@@ -128,14 +131,10 @@ class Track(QAbstractSlider):
         painter.setPen(QPen(QColor(colour), 2, style))
         painter.drawLine(QPointF(_MARGIN, _RAIL_Y), QPointF(self.x_of(seq), _RAIL_Y))
 
-    def _ticks(self, painter: QPainter, history: History) -> None:
+    def _ticks(self, painter: QPainter) -> None:
         """Too many for a mark each: only what was not a plain step, at most once in 3 pixels."""
-        gap, on_line = self._gap(), self._on_line
-        ticks = {
-            int((each.seq - 1) * gap / 3): each
-            for each in history.events
-            if each.kind not in _ORDINARY or each.seq not in on_line
-        }
+        gap = self._gap()
+        ticks = {int((each.seq - 1) * gap / 3): each for each in self._notable}
         for each in ticks.values():
             x = round(self.x_of(each.seq))
             painter.fillRect(x, _RAIL_Y - 4, 1, 8, self._colour(each))

@@ -41,8 +41,8 @@ class TypedOptionsPage(NewPage):
         rubric = self._template.settings.rubric
         self.question = _question_field()
         self.criteria = named(QLineEdit(", ".join(rubric.names)), "Criteria", "Separated by commas")
-        self.criteria.textEdited.connect(lambda: self.grid.set_rubric(self._rubric()))
         self.grid = OptionGrid(rubric, "Option")
+        self.criteria.textEdited.connect(lambda: self.grid.set_rubric(self._rubric()))
         form = QFormLayout()
         form.addRow("Question", self.question)
         form.addRow("Criteria", self.criteria)
