@@ -39,7 +39,7 @@ analysis = Analysis(
     [str(ROOT / "packaging" / "launch.py")],
     pathex=[str(ROOT)],
     datas=[(str(ROOT / "resources"), "tot_gui/_resources")],
-    hiddenimports=own_modules,
+    hiddenimports=[*own_modules, "qtawesome"],  # only its icon font is read
     excludes=[
         "readline",  # GPL
         "tkinter",

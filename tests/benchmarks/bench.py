@@ -18,8 +18,8 @@ from tot_gui.experiments.bench.results import results_of
 from tot_gui.experiments.bench.sets import demo_set
 from tot_gui.log.store import Log
 from tot_gui.tasks.demo.task import demo_problem
-from tot_gui.ui.app import collect_garbage
 from tot_gui.ui.features import build_window
+from tot_gui.ui.program import collect_garbage
 
 PUBLISHED_MEANS = (0.47, 0.71, 0.24, 0.47, 0.58, 0.64, 0.73, 0.78)
 _TICK_MS = 10

@@ -1,5 +1,6 @@
 """Run by `opening` in a process of its own: starts a window, and ends once it is painted."""
 
+import gc
 import os
 import sys
 
@@ -28,6 +29,7 @@ def bare():
 
 def ours(arguments):
     """The real program, up to the first frame that has the session's graph in it."""
+    gc.disable()  # as `main` does before it imports the window
     from tot_gui.ui.app import main
     from tot_gui.ui.canvas.surface import Surface
 

@@ -152,8 +152,8 @@ def window(scratch):
     from PySide6.QtCore import QEventLoop, QTimer
     from PySide6.QtWidgets import QApplication
 
-    from tot_gui.ui.app import collect_garbage
     from tot_gui.ui.features import build_window
+    from tot_gui.ui.program import collect_garbage
 
     gc.disable()  # garbage is collected as in the program
     app = QApplication([])

@@ -16,8 +16,8 @@ from tests.benchmarks.memory import resident_megabytes
 from tests.ui.walker import Walker, refuse_connections, sample_files
 from tot_gui.log.store import Log
 from tot_gui.tasks.demo.task import demo_problem
-from tot_gui.ui.app import collect_garbage, report_unexpected_errors
 from tot_gui.ui.features import build_window
+from tot_gui.ui.program import collect_garbage, report_unexpected_errors
 
 _READINGS = 10
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QPainter, QPen
 
 from tot_gui.drawing import faces
 from tot_gui.drawing.faces import Face
+from tot_gui.drawing.icons import draw_icon
 from tot_gui.drawing.lettering import (
     BODY,
     LABEL,
@@ -14,7 +15,6 @@ from tot_gui.drawing.lettering import (
     SMALL,
     Style,
     colour,
-    draw_icon,
     draw_line,
     elide,
     ending_of,

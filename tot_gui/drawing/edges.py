@@ -10,7 +10,8 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen
 from tot_gui.drawing.batches import draw_lines
 from tot_gui.drawing.boxes import CARD, PLACEHOLDER, WAYPOINT
 from tot_gui.drawing.frame import Frame
-from tot_gui.drawing.lettering import colour, draw_icon
+from tot_gui.drawing.icons import draw_icon
+from tot_gui.drawing.lettering import colour
 from tot_gui.drawing.palette import Palette
 from tot_gui.thoughts.columns import Floats, Ints
 

@@ -66,12 +66,19 @@ class _Packer:
         self._edges = [slice(*pair) for pair in pairwise(edge_bounds)]
         self._parents = np.bincount(layers.targets, minlength=count)
         self._children = np.bincount(layers.sources, minlength=count)
+        # In a large graph, only where it widens: a long beam would be stretched at every level.
+        counts = np.diff(bounds)
+        self._is_centred = np.append(self.is_small | (counts[1:] > _WIDENING * counts[:-1]), False)
         # By level: its boxes in order, and the least distance of each from the first.
         self._rows: dict[int, tuple[Ints, Floats]] = {}
 
     def descend(self, preference: Floats | None = None) -> None:
         """Order each level by its parents, then by `preference` or age, and put it by them."""
+        sole_parents, about_parent = self._lone_families()
         for level, boxes in enumerate(self._boxes[1:], 1):
+            if (parent := sole_parents.get(level)) is not None:
+                self.centre[boxes] = about_parent[boxes] + self.centre[parent] * (1 - 2 * _CENTRING)
+                continue
             wanted = self._of_parents(level, self.centre)
             self._order(level, wanted, None if preference is None else preference[boxes])
             # Without a pull to the middle, a deep search would wander off to one side.
@@ -80,10 +87,7 @@ class _Packer:
 
     def ascend(self) -> None:
         """Centre parents on their children. Leaves move along with their neighbours."""
-        counts = np.bincount(self.layers.level)
-        # In a large graph, only where it widens: a long beam would be stretched at every level.
-        levels = np.flatnonzero(self.is_small | (counts[1:] > _WIDENING * counts[:-1]))
-        for level in levels[::-1].tolist():
+        for level in np.flatnonzero(self._is_centred)[::-1].tolist():
             boxes = self._boxes[level]
             here, is_parent = self.centre[boxes], self._children[boxes] > 0
             shift = self._of_children(level, self.centre) - here
@@ -118,6 +122,24 @@ class _Packer:
             if (count := crossings(self.layers, self.centre)) < best[0]:
                 best = count, self.centre.copy(), self._rows.copy()
         _, self.centre, self._rows = best
+
+    def _lone_families(self) -> tuple[dict[int, int], Floats]:
+        """The deep levels that are one parent's children, and each box's place about its parent.
+
+        A chain has thousands of them, and they need no ordering or packing.
+        """
+        level, breadth, sources = self.layers.level, self.layers.breadth, self.layers.sources
+        if self.is_small or self.has_merges or len(self._boxes) <= _DEEP:
+            return {}, breadth
+        firsts = np.flatnonzero(np.diff(level, prepend=-1))
+        parents = np.minimum.reduceat(sources, firsts[1:] - 1)
+        is_lone = parents == np.maximum.reduceat(sources, firsts[1:] - 1)
+        levels = np.flatnonzero(is_lone & ~self._is_centred[1:]) + 1
+        levels = levels[levels >= _DEEP]
+        places = np.cumsum(breadth + GAP) - breadth / 2
+        middles = (places[firsts] + np.maximum.reduceat(places, firsts)) / 2
+        sole_parents = zip(levels.tolist(), parents[levels - 1].tolist(), strict=True)
+        return dict(sole_parents), places - middles[level]
 
     def _of_parents(self, level: int, values: Floats) -> Floats:
         """For each box of a level, the mean value of its parents."""

@@ -10,7 +10,8 @@ from tot_gui.drawing.boxes import CARD
 from tot_gui.drawing.building import LARGE
 from tot_gui.drawing.edges import Stroke, draw_curves
 from tot_gui.drawing.faces import Sign, face_of
-from tot_gui.drawing.lettering import LABEL, SMALL, colour, draw_icon, draw_line, width_of
+from tot_gui.drawing.icons import draw_icon
+from tot_gui.drawing.lettering import LABEL, SMALL, colour, draw_line, width_of
 from tot_gui.drawing.marks import Marks
 from tot_gui.drawing.palette import Palette
 from tot_gui.drawing.scene import Scene

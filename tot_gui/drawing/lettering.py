@@ -1,19 +1,17 @@
-"""Fonts, wrapped lines and icons. Sizes are in pixels and unhinted, so they suit any device."""
+"""Fonts and wrapped lines. Sizes are in pixels and unhinted, so they suit any device."""
 
 import re
 import threading
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-import qtawesome
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
     QFontMetricsF,
     QGuiApplication,
     QPainter,
-    QPainterPath,
     QTextLayout,
     QTextOption,
 )
@@ -27,7 +25,6 @@ _UNPRINTABLE = re.compile(
 _RIGHT_TO_LEFT = re.compile(r"[\W\d_]*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _NARROWEST_LETTER = 2.5
 _LONGEST_LINE = 100
-_ICON_SIZE = 96
 _THIS_THREAD = threading.local()
 
 
@@ -130,23 +127,6 @@ def draw_line(
     painter.setFont(font(style))
     painter.setPen(colour(ink))
     painter.drawText(QPointF(x, middle + style.size * 0.36), line)
-
-
-def draw_icon(painter: QPainter, name: str, square: QRectF, ink: str) -> None:
-    """Drawn as a shape, so that an exported file needs no icon font."""
-    before = painter.transform()
-    painter.translate(square.topLeft())
-    painter.scale(square.width() / _ICON_SIZE, square.height() / _ICON_SIZE)
-    painter.fillPath(_icon(name), colour(ink))
-    painter.setTransform(before)
-
-
-@cache
-def _icon(name: str) -> QPainterPath:
-    path = QPainterPath()
-    path.addText(0, 0, qtawesome.font("mdi6", _ICON_SIZE), qtawesome.charmap(f"mdi6.{name}"))
-    path.translate(QPointF(_ICON_SIZE / 2, _ICON_SIZE / 2) - path.boundingRect().center())
-    return path
 
 
 def _cut_to(line: str, style: Style, width: float) -> str:

@@ -20,10 +20,13 @@ def decided_cuts(graph: ThoughtGraph, only: Collection[Group] | None) -> Ints | 
     columns, settings = graph.columns, graph.settings
     by_rule = _IS_BY_RULE[columns.cut] & ~columns.having(column.DEAD_END)
     entered = by_rule & ~columns.having(column.REVIVED) & (columns.slots != column.NO_GROUP)
-    if only is not None:
+    if only is None:
+        merits = columns.merits(settings.rubric)
+    else:
         entered &= np.isin(columns.group, [columns.group_numbers[group] for group in only])
+        merits = np.zeros(len(columns))
+        merits[entered] = columns.merits(settings.rubric, np.flatnonzero(entered))
     protected = columns.leading_to(by_rule & columns.having(column.VERIFIED))
-    merits = columns.merits(settings.rubric)
     failures = _failures(columns, settings, merits)
     ranked = _ranked(columns, settings, entered & (failures == 0) & np.isfinite(merits), merits)
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
@@ -153,21 +154,25 @@ class Draft(ThoughtGraph):
 
     def _append(self, added: Iterable[Thought]) -> None:
         thoughts, muted = self._thoughts, self._muted
-        new_children: dict[int, list[int]] = {}
+        new_children: defaultdict[int, list[int]] = defaultdict(list)
         for position, thought in enumerate(added, len(thoughts)):
             if position and not thought.parents:
                 raise InputError(f"Thought “{thought.id}” has no parent, but is not the root.")
-            for parent in thought.parents:
-                if parent not in self:
+            is_muted = False
+            for parent in thought.parents:  # spelt out, as opening a session waits for this loop
+                at = self._positions.get(parent, position)
+                if at >= position or (above := thoughts[at]).id != parent:
                     raise InputError(f"The parent “{parent}” of “{thought.id}” does not exist.")
-                new_children.setdefault(self._positions[parent], []).append(position)
+                new_children[at].append(position)
+                if muted[at] or above.cut or above.dead_end:
+                    is_muted = True
             if self._positions.setdefault(thought.id, position) != position:
                 if thought.id in self:
                     raise InputError(f"Two thoughts have the id “{thought.id}”.")
                 # Another graph has this id elsewhere, so the two can share no longer.
                 self._positions = {each.id: at for at, each in enumerate([*thoughts, thought])}
             thoughts.append(thought)
-            muted.append(self._has_parent_out(thought))
+            muted.append(is_muted)
         count = len(thoughts) - len(self._children)
         self._children += [()] * count
         self._labels += [""] * count
@@ -181,15 +186,9 @@ class Draft(ThoughtGraph):
             self._muted = bytearray(self.columns.is_muted.tobytes())
             return
         for descendant in below:
-            self._muted[self._positions[descendant.id]] = self._has_parent_out(descendant)
-
-    def _has_parent_out(self, thought: Thought) -> bool:
-        for parent_id in thought.parents:
-            position = self._positions[parent_id]
-            parent = self._thoughts[position]
-            if self._muted[position] or parent.cut or parent.dead_end:
-                return True
-        return False
+            self._muted[self._positions[descendant.id]] = not all(
+                map(self.is_live, self.parents(descendant))
+            )
 
 
 def reversal_of(event: Event, before: ThoughtGraph) -> Reversal:

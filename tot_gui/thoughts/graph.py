@@ -3,6 +3,7 @@
 import heapq
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -200,11 +201,13 @@ class ThoughtGraph:
         above = [self._positions[thought.id]]
         while above[-1] and not self._labels[above[-1]]:
             above.append(self._positions[self._thoughts[above[-1]].parents[0]])
-        for parent in reversed(above[1:]):
+        for parent, child in pairwise(reversed(above)):
             parent_id, children = self._thoughts[parent].id, self._children[parent]
             own = (each for each in children if self._thoughts[each].parents[0] == parent_id)
-            for place, child in enumerate(own):
-                self._labels[child] = child_label(self._labels[parent], place)
+            for place, sibling in enumerate(own):
+                # Only the last family is labelled whole: a chain has thousands above it.
+                if sibling == child or child == above[0]:
+                    self._labels[sibling] = child_label(self._labels[parent], place)
         return self._labels[above[0]]
 
     def labels(self) -> dict[str, str]:

@@ -7,19 +7,8 @@ import sys
 from pathlib import Path
 
 import click
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication
 
 from tot_gui import __version__
-from tot_gui.paths import default_log, resource
-from tot_gui.ui.features import build_window
-from tot_gui.ui.review.rescue import open_log
-from tot_gui.ui.shell.window import Window
-from tot_gui.ui.starting.first_session import show_first_session
-from tot_gui.ui.starting.opening import open_file
-
-_COLLECT_EVERY_MS = 500
 
 
 @click.command()
@@ -29,38 +18,11 @@ _COLLECT_EVERY_MS = 500
 @click.version_option(__version__)
 def main(file: Path | None, session: int | None, log_path: Path | None) -> None:
     """Open the window, perhaps on FILE: tickets, a table of options or a trace."""
-    gc.disable()
+    gc.disable()  # the window collects for itself, and the imports below are faster without
     if sys.stderr is None:  # Windows gives a window no console, and libraries write to it anyway
         sys.stdout = sys.stderr = io.StringIO()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # nothing is unsaved, so Ctrl+C may just end it
-    app = QApplication(sys.argv[:1])
-    app.setApplicationName("tot-gui")
-    app.setDesktopFileName("tot-gui")
-    app.setWindowIcon(QIcon(str(resource("icon.svg"))))
-    collector = QTimer(app, interval=_COLLECT_EVERY_MS)
-    collector.timeout.connect(collect_garbage)
-    collector.start()
 
-    with open_log(log_path or default_log()) as log:
-        window = build_window(log)
-        report_unexpected_errors(window)
-        show_first_session(window, session)
-        window.show()
-        gc.freeze()  # what start-up made lives to the end, so collections need not visit it
-        if file:
-            open_file(window, file)
-        app.exec()
+    from tot_gui.ui.program import run
 
-
-def report_unexpected_errors(window: Window) -> None:
-    """Later, from the event loop: the error may have struck in the middle of a paint or resize."""
-    sys.excepthook = lambda _kind, error, _trace: window.jobs.post(
-        lambda: window.workspace.failed.emit(error)
-    )
-
-
-def collect_garbage() -> None:
-    """Python's own schedule, but on the UI thread: freeing a widget on another crashes Qt."""
-    due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-    if due[0]:
-        gc.collect(2 if due[2] else 1 if due[1] else 0)
+    run(file, session, log_path)

@@ -4,14 +4,15 @@ from dataclasses import asdict
 from functools import cache
 from string import Template
 
-import qtawesome
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QIconEngine, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
+from tot_gui.drawing.icons import draw_icon
 from tot_gui.drawing.palette import DARK, LIGHT, Palette
 from tot_gui.paths import resource
 
+_FILLED_SHARE = 0.9  # of an icon's square
 _Role = QPalette.ColorRole
 _ROLES = {
     "panel": (_Role.Window,),
@@ -44,7 +45,13 @@ class _ThemedIcon(QIconEngine):
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         colour = getattr(palette(), "line" if mode == QIcon.Mode.Disabled else self._colour)
-        _glyph(self._name, colour).paint(painter, rect)
+        side = _FILLED_SHARE * min(rect.width(), rect.height())
+        square = QRectF(0, 0, side, side)
+        square.moveCenter(QRectF(rect).center())
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_icon(painter, self._name, square, colour)
+        painter.restore()
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         pixmap = QPixmap(size)
@@ -55,12 +62,6 @@ class _ThemedIcon(QIconEngine):
 
     def clone(self) -> QIconEngine:
         return _ThemedIcon(self._name, self._colour)
-
-
-@cache
-def _glyph(name: str, colour: str) -> QIcon:
-    glyph: QIcon = qtawesome.icon(f"mdi6.{name}", color=colour)
-    return glyph
 
 
 def apply_theme(mode: str) -> None:
