@@ -16,10 +16,11 @@ _FENCED = re.compile(r"```\w*\n(.*?)(?:```)?", re.DOTALL)
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+(?:"|\\?\Z)|[{}\[\]]', re.DOTALL)
 _TRAILING_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+")|,\s*+(?=[}\]])', re.DOTALL)
 
-_NUMBER = r"[-−]?(?:\d++(?:[.,]\d++)?+|\.\d++)"
+# Atomic groups, not possessive ones: before Python 3.11.5 those keep a part that failed to match.
+_NUMBER = r"[-−]?(?:\d++(?>(?:[.,]\d++)?)|\.\d++)"
 # A range, a percentage or an exponent is no single score.
 _UNQUALIFIED = r"(?!\w|[.,]\d| ?%| ?[-–] ?\d| (?:to|or) \d)"
-_RATING = rf"(?P<number>{_NUMBER}){_UNQUALIFIED}(?: ?(?:/|out of) ?(?P<out_of>{_NUMBER}))?+"
+_RATING = rf"(?P<number>{_NUMBER}){_UNQUALIFIED}(?>(?: ?(?:/|out of) ?(?P<out_of>{_NUMBER}))?)"
 # "2 days of work" is a count, where "2 because it is slow" is a score.
 _NO_UNIT = r"(?(out_of)|(?! (?!(?:because|since|as|for|overall|points|on|given|due|but)\b)[a-z]))"
 _SCALE = re.compile(r"[(\[] ?(?:\d{1,3} ?(?:[-–]|to) ?|out of |/)\d{1,3} ?[)\]] ?(?=[:=]|is )")

@@ -20,7 +20,7 @@ from tot_gui.providers.reading import (
 
 _REASON_KEYS = ("reason", "why", "rationale", "explanation")
 _LEADING_SCORE = re.compile(r"\A[-−]?[\d.,]+(?: ?(?:/|out of) ?\d+)?[\s.,:;|–—-]*")
-_NUMBERS = r"(?:(?:choice|option)s? )?#?\d++(?:(?:, ?| |,? and )(?:(?:choice|option) )?#?\d++)*+"
+_NUMBERS = r"(?:(?:choice|option)s? )?#?\d++(?>(?:(?:, ?| |,? and )(?:(?:choice|option) )?#?\d++)*)"
 _PICKED = re.compile(
     rf"(?:\A|\b(?:best|picks?|choose|select|keep)\b[a-z ]{{0,30}}?:?\s?)({_NUMBERS})(?:\.?$|\. )",
     re.IGNORECASE | re.MULTILINE,
