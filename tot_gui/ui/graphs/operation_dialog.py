@@ -98,7 +98,7 @@ class OperationDialog(Dialog):
         self._forms.addWidget(self._model_form())
         self._forms.addWidget(self._typed_form())
         self.ways.currentChanged.connect(self._forms.setCurrentIndex)
-        self.ways.tabBarClicked.connect(lambda way: way < 0 or self.use(way))
+        self.ways.tabBarClicked.connect(lambda way: self.use(way) if way >= 0 else None)
         QShortcut(QKeySequence("Ctrl+Return"), self, self.ok.click)
 
         self.body.addWidget(label(wording.purpose, "heading"))
