@@ -24,7 +24,7 @@ from tot_gui.thoughts.thought import Thought
 MAX_CHARACTERS = 200_000
 
 _RULE = re.compile(r"^[ \t]*+(?:-{3,}+|={3,}+)[ \t]*+$", re.MULTILINE)
-_MERGED = re.compile(r"<merged>((?:(?!</?merged>).)*+)(</merged>)?", re.IGNORECASE | re.DOTALL)
+_MERGED = re.compile(r"<merged>((?:(?!</?merged>).)*)(</merged>)?", re.IGNORECASE | re.DOTALL)
 _LIST_MARK = re.compile(r"^\s*(?:\d+[.)]|[-*•])\s+")
 _CHARACTERS_PER_TOKEN = 3
 _TOKENS_A_CRITERION = 128

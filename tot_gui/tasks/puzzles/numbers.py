@@ -21,7 +21,7 @@ _BRACKETED = re.compile(r"[\[{]([^\[\]{}]*+)[\]}]")
 _TIGHT_COMMA = re.compile(r"\d,\d")
 _OTHER_GAP = re.compile(r"\d(?:[ \t]++|[ \t]*+;[ \t]*+)-?\d")
 _THOUSANDS = re.compile(r"(?<!\d)\d{1,3},\d{3}(?!\d)")
-_COMMA_INSIDE = re.compile(r"""["']?-?\d++(?:,\d++|(?:,\d{3})++(?:\.\d++)?)["']?""")
+_COMMA_INSIDE = re.compile(r"""["']?-?\d++(?:,\d++|(?:,\d{3})+(?:\.\d++)?)["']?""")
 
 
 def parse_numbers(text: str) -> list[Decimal]:
