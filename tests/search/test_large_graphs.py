@@ -11,7 +11,7 @@ from tests.search.helpers import RUBRIC
 from tests.session.test_history import COMMANDS
 from tot_gui.errors import InputError
 from tot_gui.search.engine import next_plan
-from tot_gui.search.reweighing import preview
+from tot_gui.search.reweighing import configure, preview
 from tot_gui.thoughts.draft import Draft, fold
 from tot_gui.thoughts.rubric import Scale
 from tot_gui.thoughts.settings import Settings
@@ -63,7 +63,11 @@ def outcomes(seed):
     chance = random.Random(seed)
     graph = random_graph(chance)
     for _ in range(3):
-        graph = preview(graph, random_settings(chance)).graph
+        settings, draft = random_settings(chance), Draft(graph)
+        previewed = preview(graph, settings).graph
+        configure(draft, settings)
+        graph = draft.finish()
+        assert (previewed, tip(previewed)) == (graph, tip(graph))
         yield graph, winner(graph), tip(graph), next_plan(graph), [verdict(graph, t) for t in graph]
 
 

@@ -92,10 +92,8 @@ def test_the_preview_is_what_the_commit_does(log):
     session = decision(log, THREE, keep=2)
     settings = session.graph.settings.changed(rubric=RUBRIC.preset("quality"))
     previewed = preview(session.graph, settings)
-    assert [[t.text for t in each] for each in (previewed.cut, previewed.restored)] == [
-        ["easy"],
-        ["fine"],
-    ]
+    [cut], [restored] = previewed.cut, previewed.restored
+    assert [session.graph.thoughts[row].text for row in (cut, restored)] == ["easy", "fine"]
     session.configure(settings)
     assert session.graph == previewed.graph
 

@@ -1,6 +1,7 @@
 """The far view. Dots too close to tell apart become one bar, so the work is bounded by pixels."""
 
 import math
+from collections.abc import Collection
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -139,7 +140,7 @@ def _paint_best_path(painter: QPainter, frame: Frame, size: float) -> None:
 def _paint_marks(painter: QPainter, frame: Frame, size: float) -> None:
     scene, marks, palette = frame.scene, frame.marks, frame.palette
     winner = scene.standings.winner
-    ringed = [
+    ringed: list[tuple[str, Collection[str | int]]] = [
         (palette.warning, marks.found),
         (palette.warning, marks.bookmarked),
         (palette.warning, [marks.lost] if marks.lost else []),
@@ -149,8 +150,8 @@ def _paint_marks(painter: QPainter, frame: Frame, size: float) -> None:
         (palette.good, [winner.id] if winner else []),
         (palette.text, marks.selected),
     ]
-    for ink, thought_ids in (each for each in ringed if each[1]):
-        spans = _spans_of(scene, frozenset(thought_ids))
+    for ink, members in (each for each in ringed if each[1]):
+        spans = _spans_of(scene, frozenset(members))
         found = spans.within(*frame.reach)
         x, y = frame.pixels(_middles(scene, spans.level[found]), spans.low[found])
         if len(found) > _MOST_RINGS:
@@ -163,11 +164,20 @@ def _paint_marks(painter: QPainter, frame: Frame, size: float) -> None:
             painter.drawEllipse(centre, size / 2 + 3, size / 2 + 3)
 
 
-def _spans_of(scene: Scene, thought_ids: frozenset[str]) -> Spans:
-    if thought_ids not in scene.cache:
-        rows = [scene.graph.position(each) for each in thought_ids if each in scene.graph]
-        boxes = np.sort(scene.card_of[rows])
+def _spans_of(scene: Scene, members: frozenset[str | int]) -> Spans:
+    """Of thoughts given by id or by row. Marks can be ahead of the scene that is drawn."""
+    if members not in scene.cache:
+        graph = scene.graph
+        rows = np.array(
+            [
+                each if isinstance(each, int) else graph.position(each)
+                for each in members
+                if isinstance(each, int) or each in graph
+            ],
+            np.int64,
+        )
+        boxes = np.sort(scene.card_of[rows[rows < len(graph)]])
         boxes = boxes[boxes >= 0]
         across = scene.across[boxes]
-        scene.cache[thought_ids] = Spans(scene.boxes.level[boxes], across, across)
-    return scene.cache[thought_ids]
+        scene.cache[members] = Spans(scene.boxes.level[boxes], across, across)
+    return scene.cache[members]

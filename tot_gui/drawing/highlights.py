@@ -15,14 +15,14 @@ _TAG_HEIGHT = 15
 
 def paint_highlights(painter: QPainter, frame: Frame, boxes: Ints) -> None:
     scene, marks, scale = frame.scene, frame.marks, frame.print_scale
-    if not (marks.pinned or marks.comes_back or marks.found):
+    if not (marks.pinned or marks.would_be_cut or marks.comes_back or marks.found):
         return
     cards = boxes[scene.boxes.kind[boxes] == CARD]
     before = painter.transform()
     painter.scale(scale, scale)
     for box, rect in zip(cards.tolist(), (frame.rects(cards) / scale).tolist(), strict=True):
         thought_id = scene.owner(box).id
-        if highlight := _highlight(marks, thought_id):
+        if highlight := _highlight(marks, thought_id, int(scene.boxes.owner[box])):
             ink, words = frame.palette.named(highlight[0]), highlight[1]
             halo = frame.palette.accent if thought_id in marks.selected else ink
             _ring(painter, QRectF(*rect), ink, halo)
@@ -31,11 +31,11 @@ def paint_highlights(painter: QPainter, frame: Frame, boxes: Ints) -> None:
     painter.setTransform(before)
 
 
-def _highlight(marks: Marks, thought_id: str) -> tuple[str, str] | None:
+def _highlight(marks: Marks, thought_id: str, row: int) -> tuple[str, str] | None:
     """A colour's name, and any words."""
-    if thought_id in marks.would_be_cut:
+    if row in marks.would_be_cut:
         return "danger", "would be cut"
-    if thought_id in marks.comes_back:
+    if row in marks.comes_back:
         return "good", "comes back"
     if thought_id == marks.lost:
         return "warning", "right answer lost here"

@@ -13,8 +13,9 @@ _LOSSES = ("pruned", "lost_final_pick")
 class Marks:
     selected: tuple[str, ...] = ()
     tints: Mapping[str, str] = field(default_factory=dict)  # palette colour names, by thought
-    would_be_cut: frozenset[str] = frozenset()
-    comes_back: frozenset[str] = frozenset()
+    would_be_cut: frozenset[int] = frozenset()  # by row, as there can be thousands
+    comes_back: frozenset[int] = frozenset()
+    kept_in_sight: Collection[str] = ()
     found: frozenset[str] = frozenset()
     lost: str | None = None  # where the right answer was lost
     noted: Collection[str] = ()
@@ -26,7 +27,8 @@ class Marks:
     def pinned(self) -> frozenset[str]:
         """The thoughts whose marks would be missed if they were folded away."""
         lost = [self.lost] if self.lost else []
-        return self.would_be_cut.union(self.selected, self.tints, self.noted, self.bookmarked, lost)
+        marked = (self.selected, self.tints, self.noted, self.bookmarked, self.kept_in_sight, lost)
+        return frozenset().union(*marked)
 
 
 def marks_of(record: SessionRecord) -> Marks:

@@ -6,18 +6,19 @@ import numpy as np
 
 from tot_gui.thoughts import columns as column
 from tot_gui.thoughts.columns import CUTS, Columns, Floats, Ints, Mask
-from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.rubric import PRECISION
 from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.thought import RULE_REASONS, Group
 
 _MOST_ROUNDS = 256
+_MOST_GUESSED = 1_000  # groups
 _IS_BY_RULE = np.array([cut is None or cut in RULE_REASONS for cut in CUTS])
 
 
-def decided_cuts(graph: ThoughtGraph, only: Collection[Group] | None) -> Ints | None:
+def decided_cuts(
+    columns: Columns, settings: Settings, only: Collection[Group] | None = None
+) -> Ints | None:
     """The new `cut` column, or None if it does not settle soon."""
-    columns, settings = graph.columns, graph.settings
     by_rule = _IS_BY_RULE[columns.cut] & ~columns.having(column.DEAD_END)
     entered = by_rule & ~columns.having(column.REVIVED) & (columns.slots != column.NO_GROUP)
     if only is None:
@@ -31,7 +32,7 @@ def decided_cuts(graph: ThoughtGraph, only: Collection[Group] | None) -> Ints | 
     ranked = _ranked(columns, settings, entered & (failures == 0) & np.isfinite(merits), merits)
 
     # A cut mutes thoughts that then give up their slots, so decide until nothing moves.
-    muted = columns.is_muted
+    muted = columns.is_muted if only else _likely_muted(columns, settings, ranked)
     for _ in range(_MOST_ROUNDS):
         cuts = failures.copy()
         _cut_past_slots(cuts, ranked[~muted[ranked]], columns, settings, merits)
@@ -69,6 +70,19 @@ def _ranked(columns: Columns, settings: Settings, passing: Mask, merits: Floats)
     # As one whole number, which sorts ten times as fast.
     keys: Ints = (groups * span + behind.astype(np.int64)) * len(columns) + rows
     return np.sort(keys) % len(columns)
+
+
+def _likely_muted(columns: Columns, settings: Settings, ranked: Ints) -> Mask:
+    """Where the rounds start. In a plain beam this is right, and saves a round for each level."""
+    ends = np.flatnonzero(np.diff(columns.group[ranked])) + 1
+    if settings.keep is None or len(ends) > _MOST_GUESSED:
+        return columns.is_muted
+    is_live, keep = columns.is_live.copy(), min(settings.keep, len(columns))
+    parents = np.split(columns.parent[ranked], ends)
+    for rows, above in zip(np.split(ranked, ends), parents, strict=True):
+        competes = is_live[above]
+        is_live[rows] = competes & (competes.cumsum() <= keep)
+    return ~is_live[columns.parent]
 
 
 def _cut_past_slots(

@@ -12,7 +12,7 @@ from tot_gui.thoughts.thought import RULE_REASONS, Group, Reason, Thought
 
 def decide(draft: Draft, only: Collection[Group] | None = None) -> None:
     """Decide the groups again: all of them, or `only` these."""
-    if draft.is_large and (column := decided_cuts(draft, only)) is not None:
+    if draft.is_large and (column := decided_cuts(draft.columns, draft.settings, only)) is not None:
         draft.put_cuts(column)
         return
     groups: dict[Group, list[Thought]] = {}

@@ -2,10 +2,15 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from tot_gui.search.bulk_pruning import decided_cuts
 from tot_gui.search.pruning import decide
+from tot_gui.thoughts.columns import Ints
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.draft import Draft
 from tot_gui.thoughts.graph import ThoughtGraph
+from tot_gui.thoughts.recut import recut
 from tot_gui.thoughts.rubric import Rubric
 from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.thought import Thought
@@ -19,8 +24,8 @@ _FIELD_NAMES = {"rubric": "weights", "inputs": "prompts", "proposer": "model"}
 @dataclass(frozen=True)
 class Preview:
     graph: ThoughtGraph
-    cut: list[Thought]
-    restored: list[Thought]
+    cut: Ints  # the positions of the thoughts that would be cut
+    restored: Ints
 
 
 @dataclass(frozen=True)
@@ -59,14 +64,21 @@ def configure(draft: Draft, settings: Settings) -> None:
 
 
 def preview(graph: ThoughtGraph, settings: Settings) -> Preview:
+    after = _under(graph, settings)
+    was_cut, is_cut = graph.columns.cut > 0, after.columns.cut > 0
+    return Preview(after, np.flatnonzero(is_cut & ~was_cut), np.flatnonzero(was_cut & ~is_cut))
+
+
+def _under(graph: ThoughtGraph, settings: Settings) -> ThoughtGraph:
+    before = graph.settings
+    is_quick = graph.is_large and before.rubric.names == settings.rubric.names
+    if is_quick and changes_cuts(before, settings):
+        cuts = decided_cuts(graph.columns, settings)
+        if cuts is not None:
+            return recut(graph, settings, cuts)
     draft = Draft(graph)
     configure(draft, settings)
-    changed = draft.changed()
-    return Preview(
-        draft.finish(),
-        cut=[thought for thought in changed if thought.cut and not graph[thought.id].cut],
-        restored=[thought for thought in changed if not thought.cut],
-    )
+    return draft.finish()
 
 
 def tipping_point(graph: ThoughtGraph, criterion: str, control: Control) -> TippingPoint | None:
@@ -77,7 +89,7 @@ def tipping_point(graph: ThoughtGraph, criterion: str, control: Control) -> Tipp
     def leader_at(trial: float) -> Thought:
         control.check()
         settings = graph.settings.changed(rubric=rubric.with_share(criterion, trial))
-        return tip(preview(graph, settings).graph)
+        return tip(_under(graph, settings))
 
     for steps in range(1, round(1 / _SCAN_STEP) + 2):
         for direction in (-_SCAN_STEP, _SCAN_STEP):

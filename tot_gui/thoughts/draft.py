@@ -38,7 +38,8 @@ class Draft(ThoughtGraph):
         self.base = base = base or ThoughtGraph()
         self.seq = seq
         self.settings, self.cursor = base.settings, base.cursor
-        self._thoughts, self._positions = base._thoughts.copy(), base._positions
+        self._thoughts: list[Thought] = list(base._thoughts)
+        self._positions = base._positions
         self._children, self._muted = base._children.copy(), base._muted.copy()
         self._labels, self._backlog = base._labels.copy(), base._backlog.copy()
         self._contenders = None

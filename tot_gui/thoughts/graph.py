@@ -24,7 +24,7 @@ class ThoughtGraph:
     def __init__(self) -> None:
         self.settings = Settings()
         self.cursor = Cursor()
-        self._thoughts: list[Thought] = []
+        self._thoughts: Sequence[Thought] = []
         # Shared by a session's graphs, so it may also hold ids that are not in this one.
         self._positions: dict[str, int] = {}
         # These three go by position.
@@ -54,7 +54,7 @@ class ThoughtGraph:
         return (
             isinstance(other, ThoughtGraph)
             and (self.settings, self.cursor) == (other.settings, other.cursor)
-            and (self._thoughts, self._muted) == (other._thoughts, other._muted)
+            and ([*self], self._muted) == ([*other], other._muted)
         )
 
     def __hash__(self) -> int:

@@ -10,6 +10,7 @@ from tot_gui.ui.canvas.view import GraphView
 from tot_gui.ui.shell.window import Window
 
 _PLACEHOLDER_DELAY_MS = 200  # a step that is over sooner needs none
+_MOST_UNFOLDED = 200  # of the thoughts that a preview would cut
 _INVITATION = "Space takes a step"
 
 
@@ -77,9 +78,13 @@ class Canvas(GraphView):
         marks = replace(marks_of(record), selected=workspace.selection, found=self.marks.found)
         expanding: tuple[str, ...] = ()
         if preview:
-            cut = frozenset(thought.id for thought in preview.cut)
-            restored = frozenset(thought.id for thought in preview.restored)
-            marks = replace(marks, would_be_cut=cut, comes_back=restored, lost=None)
+            marks = replace(
+                marks,
+                would_be_cut=frozenset(preview.cut.tolist()),
+                comes_back=frozenset(preview.restored.tolist()),
+                kept_in_sight=[graph.thoughts[row].id for row in preview.cut[:_MOST_UNFOLDED]],
+                lost=None,
+            )
         elif workspace.moment:
             marks = replace(marks, is_finished=False, lost=None)
         elif workspace.progress and not self._waiting.isActive() and graph is self.graph:

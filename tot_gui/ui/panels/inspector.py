@@ -23,6 +23,8 @@ from tot_gui.ui.shell.window import Window
 from tot_gui.ui.text_block import TextBlock
 from tot_gui.ui.widgets import ElidedLabel, button, clear, column, holder, icon_button, label, row
 
+_AFTER_THE_CANVAS_MS = 80  # a large graph's new frame comes first
+
 
 class Inspector(QWidget):
     def __init__(self, window: Window) -> None:
@@ -65,8 +67,12 @@ class Inspector(QWidget):
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._refresh)
         for signal in (workspace.changed, workspace.shown_changed, workspace.selection_changed):
-            signal.connect(self._soon.start)
+            signal.connect(self._refresh_soon)
         self._content.hide()
+
+    def _refresh_soon(self) -> None:
+        graph = self._workspace.shown
+        self._soon.start(_AFTER_THE_CANVAS_MS if graph and graph.is_large else 0)
 
     def _refresh(self) -> None:
         record, graph = self._workspace.record, self._workspace.shown

@@ -1,15 +1,14 @@
 """The line under the sliders: what a change would do, or what it would take to matter."""
 
-from collections.abc import Sequence
-
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel
 
 from tot_gui.search.reweighing import Preview, TippingPoint, tipping_point
 from tot_gui.search.strategies import name_of
+from tot_gui.thoughts.columns import Ints
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.graph import ThoughtGraph
-from tot_gui.thoughts.thought import RULE_REASONS, Thought
+from tot_gui.thoughts.thought import RULE_REASONS
 from tot_gui.ui.shell.jobs import Latest
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.widgets import named, restyle
@@ -96,11 +95,11 @@ class Outlook(QLabel):
 
 def _consequences(previewed: Preview) -> str:
     changes = ((previewed.cut, "would be cut"), (previewed.restored, "would come back"))
-    parts = [f"{_labels(previewed.graph, each)} {fate}." for each, fate in changes if each]
+    parts = [f"{_labels(previewed.graph, each)} {fate}." for each, fate in changes if len(each)]
     return " ".join(parts) or "Nothing would be cut or come back."
 
 
-def _labels(graph: ThoughtGraph, thoughts: Sequence[Thought]) -> str:
-    named_ones = ", ".join(graph.label(thought) for thought in thoughts[:_MOST_NAMED])
-    more = len(thoughts) - _MOST_NAMED
+def _labels(graph: ThoughtGraph, rows: Ints) -> str:
+    named_ones = ", ".join(graph.label(graph.thoughts[row]) for row in rows[:_MOST_NAMED])
+    more = len(rows) - _MOST_NAMED
     return f"{named_ones} and {more:,} more" if more > 0 else named_ones
