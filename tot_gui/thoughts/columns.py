@@ -50,7 +50,7 @@ class Columns:
         return (self.flags & flags).astype(bool)
 
     def at(self, mask: Mask) -> Iterator[Thought]:
-        return (self.thoughts[row] for row in np.flatnonzero(mask))
+        return (self.thoughts[int(row)] for row in np.flatnonzero(mask))
 
     def shared_with(self, other: "Columns") -> int:
         """How many leading rows hold the same thoughts in another graph of this session."""
