@@ -32,6 +32,7 @@ create table sessions (
 create table events (
     session_id integer not null references sessions(id) on delete cascade,
     seq integer not null,
+    checksum integer not null,
     body text not null,
     primary key (session_id, seq)
 );
@@ -83,6 +84,10 @@ create virtual table passage_index using fts5(
 );
 
 create virtual table passage_trigrams using fts5vocab(passage_index, instance);
+
+create virtual table passage_words using fts5(
+    text, content = passages, content_rowid = id, tokenize = ascii, columnsize = 0
+);
 
 create view session_view as
 select

@@ -36,7 +36,8 @@ _SEARCHES = {
     "an absent word": "nowhere",
     "two words": f"{_WORDS[40]} {_WORDS[200]}",
     "a phrase of common words": f'"{_WORDS[9]} {_WORDS[8]} {_WORDS[7]}"',
-    "an absent phrase that the index cannot rule out": f'"{"the " * 12}"',
+    "a rare phrase of the commonest words": f'"the the the {_WORDS[1]} {_WORDS[2]}"',
+    "an absent phrase of the commonest word": f'"{"the " * 12}"',
     "two Chinese characters": "迁移",
     "one letter": "e",
 }

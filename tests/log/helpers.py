@@ -48,7 +48,8 @@ def query(path, sql, *values):
 def assert_sound(path):
     assert query(path, "pragma integrity_check") == [("ok",)]
     assert query(path, "pragma foreign_key_check") == []
-    query(path, "insert into passage_index (passage_index) values ('integrity-check')")
+    for index in ("passage_index", "passage_words"):
+        query(path, f"insert into {index} ({index}) values ('integrity-check')")
 
 
 def all_bytes(folder):

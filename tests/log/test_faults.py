@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import random
 import shlex
 import shutil
 import stat
@@ -190,6 +191,7 @@ def test_only_the_owner_can_read_the_log_and_its_copies(tmp_path):
     [
         "update sessions set head = 9",
         "update sessions set tags = '[1'",
+        "update sessions set status = 'finishef'",
         "update events set body = json_set(body, '$.previous', seq) where seq = 3",
         "update events set body = json_remove(body, '$.added') where seq = 1",
         "update calls set body = x'ff'",
@@ -200,6 +202,21 @@ def test_damaged_values_in_sound_pages_get_a_message_too(path, change):
     query(path, change)
     with Log(path) as log, pytest.raises(LogError, match="is damaged"):
         Session.open(log, log.sessions()[0].id)
+
+
+def test_any_flipped_bit_in_an_event_is_damage_to_that_session_alone(path):
+    chance = random.Random(3)
+    events = query(path, "select seq, cast(body as blob) from events where session_id = 1")
+    update = "update events set body = cast(? as text) where session_id = 1 and seq = ?"
+    with Log(path) as log, log.file.writing() as db:
+        for seq, body in chance.choices(events, k=200):
+            flipped = bytearray(body)
+            flipped[chance.randrange(len(body))] ^= 1 << chance.randrange(8)
+            db.execute(update, [bytes(flipped), seq])
+            with pytest.raises(LogError, match=r"Session 1 .* is damaged"):
+                Session.open(log, 1)
+            assert Session.open(log, 2).record.status == "finished"
+            db.execute(update, [body, seq])
 
 
 def test_a_schema_with_broken_text_is_damage(path):

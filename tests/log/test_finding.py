@@ -82,6 +82,17 @@ def test_searching_agrees_with_reading_every_text(log):
     assert hits > 50
 
 
+def test_any_stretch_of_a_text_is_found_as_a_phrase(log):
+    chance = random.Random(6)
+    pieces = ["a", "ab", "abc", "abcd", "10", "中", "é", " ", " ", " ", " / ", "_", "*", "—"]
+    with log.transaction():
+        texts = ["x" + "".join(chance.choices(pieces, k=40)) + "x" for _ in range(30)]
+        said = {typed(log, text).id: text_index.folded(text) for text in texts}
+    for _ in range(300):
+        phrase = chance.choice(list(said.values()))[chance.randrange(30) :][: chance.randint(3, 40)]
+        assert found(log, f'"{phrase}"') == [key for key in said if phrase in said[key]][::-1]
+
+
 def test_each_filter_chooses_its_sessions(log):
     wrong, right, table = solved(log), solved(log, keep=2), typed(log, "Which?", "This")
     table.annotate(tags=["q3", "ü'"], outcome="worked")

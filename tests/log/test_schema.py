@@ -20,7 +20,7 @@ def columns(path):
     return {
         name: [each for (each,) in query(path, "select name from pragma_table_info(?)", name)]
         for (name,) in names
-        if not name.startswith(("sqlite_", "_", "passage_index_"))
+        if not name.startswith(("sqlite_", "_", "passage_index_", "passage_words_"))
     }
 
 

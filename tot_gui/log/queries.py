@@ -79,8 +79,11 @@ def select(
 
 
 def summaries(db: Connection, where: Filter, limit: int | None, order: Order) -> list[Summary]:
-    rows = select(db, Summary.__struct_fields__, where, limit, order)
-    return [Summary(*fields, tags=_read_tags(tags)) for *fields, tags in rows]  # type: ignore[misc]
+    names = Summary.__struct_fields__
+    rows = [dict(zip(names, row, strict=True)) for row in select(db, names, where, limit, order)]
+    for row in rows:
+        row["tags"] = _read_tags(row["tags"])
+    return msgspec.convert(rows, list[Summary])  # which notices a damaged value
 
 
 def count(db: Connection, where: Filter) -> int:

@@ -1,6 +1,7 @@
 """Sessions in and out of the log."""
 
 import time
+import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -107,13 +108,14 @@ class Log:
             ).fetchone()
             if row is None:
                 raise InputError(f"There is no session {session_id} in {self.path}.")
-
-            def bodies(table: str, order: str) -> Iterator[bytes]:
-                query = (
-                    f"select cast(body as blob) from {table} where session_id = ? order by {order}"
-                )
-                return (body for (body,) in db.execute(query, [session_id]))
-
+            events = db.execute(
+                "select cast(body as blob), checksum from events where session_id = ? order by seq",
+                [session_id],
+            )
+            calls = db.execute(
+                "select cast(body as blob) from calls where session_id = ? order by rowid",
+                [session_id],
+            )
             inputs = db.execute(
                 "select digest, content from session_inputs join inputs using (digest)"
                 " where session_id = ?",
@@ -121,9 +123,9 @@ class Log:
             )
             try:
                 return SessionRecord(
-                    _history([_read_event(body) for body in bodies("events", "seq")], row[0]),
+                    _history([_checked_event(*each) for each in events], row[0]),
                     msgspec.json.decode(row[1], type=Annotations),
-                    tuple(_read_call(body) for body in bodies("calls", "rowid")),
+                    tuple(_read_call(body) for (body,) in calls),
                     Usage(*row[2:]),
                     dict(inputs),
                     session_id,
@@ -189,12 +191,15 @@ class Log:
             raise DamagedLogError(self.path, error) from error
 
 
+def _checked_event(body: bytes, checksum: int) -> Event:
+    if zlib.crc32(body) != checksum:
+        raise ValueError("an event is not as it was written")
+    return _read_event(body)
+
+
 def _history(events: Sequence[Event], head: int) -> History:
-    is_linked = all(
-        event.seq == seq and (0 < (event.previous or 0) < seq or (seq, event.previous) == (1, None))
-        for seq, event in enumerate(events, 1)
-    )
-    if not (is_linked and 1 <= head <= len(events) and events[0].added):
+    is_whole = all(event.seq == seq for seq, event in enumerate(events, 1))
+    if not (is_whole and 1 <= head <= len(events)):
         raise ValueError("its events do not fit together")
     return History(events, head)
 
@@ -223,7 +228,11 @@ def _insert_events(
     db: Database, session_id: int, events: Sequence[Event], inputs: Mapping[str, bytes]
 ) -> None:
     for event in events:
-        db.execute("insert into events values (?, ?, ?)", [session_id, event.seq, _json(event)])
+        body = msgspec.json.encode(event)
+        db.execute(
+            "insert into events values (?, ?, ?, cast(? as text))",
+            [session_id, event.seq, zlib.crc32(body), body],
+        )
         for digest in event.settings.inputs.values() if event.settings else ():
             if not db.execute("select 1 from inputs where digest = ?", [digest]).fetchone():
                 db.execute("insert into inputs values (?, ?)", [digest, inputs[digest]])

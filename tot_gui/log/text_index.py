@@ -1,7 +1,8 @@
 """Finds any piece of text, in any script.
 
 What a session says is folded and kept in passages. An index of their trigrams names the sessions
-that may hold a word, and the passages then confirm it, newest first, until a page is full.
+that may hold a word, and one of their words in order narrows those down for a phrase. The passages
+then confirm it, newest first, until a page is full.
 """
 
 import re
@@ -20,11 +21,13 @@ _PASSAGE_LENGTH = 8_000
 # Indexing many passages at once is several times cheaper. Until then a search reads them all.
 _BACKLOG = 200
 _MOST_WORDS = 32
-_TRIGRAMS_A_WORD = 24
+_TRIGRAMS_A_WORD, _WORDS_A_PHRASE = 24, 8
+_INDEXES = ("passage_index", "passage_words")
 # A letter or two that begin more trigrams than this are so common that reading on is quicker.
 _COMMON = 20_000
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _WORDS = re.compile(r'"([^"]+)"(?!\S)|(\S+)')
+_SEPARATORS = re.compile("[^a-z0-9\x80-\U0010ffff]+")  # as SQLite's ascii tokenizer has them
 _LOOK_ALIKES = {"ı": "i", "’": "'", "‘": "'", "“": '"', "”": '"'}
 
 
@@ -62,6 +65,11 @@ def mentions(db: Connection, word: str) -> tuple[str, list[object]]:
         spread = trigrams[:: len(trigrams) // _TRIGRAMS_A_WORD + 1]
         indexed = f"select rowid >> {_BITS} from passage_index where passage_index match ?"
         values = [" AND ".join('"' + each.replace('"', '""') + '"' for each in spread)]
+        if run := _run_of_words(word):
+            indexed += (
+                " and +rowid in (select rowid from passage_words where passage_words match ?)"
+            )
+            values.append(run)
     else:
         indexed = f"select doc >> {_BITS} from passage_trigrams where term >= ? and term <= ?"
         values = [word, word + "\U0010ffff" * 2]
@@ -111,8 +119,16 @@ def set_annotations(db: Connection, session_id: int, annotations: Annotations) -
 def forget(db: Connection, session_ids: Iterable[int]) -> None:
     for session_id in sorted(session_ids):
         _remove(db, *_ids(session_id))
-    # Until its parts are merged, the index only marks entries as deleted.
-    db.execute("insert into passage_index (passage_index) values ('optimize')")
+    for index in _INDEXES:  # until its parts are merged, it only marks entries as deleted
+        db.execute(f"insert into {index} ({index}) values ('optimize')")
+
+
+def _run_of_words(phrase: str) -> str | None:
+    """A query for the words that any match has in a row. A phrase's ends may be parts of words."""
+    words = _SEPARATORS.split(phrase)[1:][:_WORDS_A_PHRASE]
+    is_start_telling = bool(words) and len(words[-1]) >= 3  # too many words begin with fewer
+    run = words if is_start_telling else words[:-1]
+    return f'"{" ".join(run)}"{"*" * is_start_telling}' if len(run) > 1 else None
 
 
 def _ids(session_id: int) -> tuple[int, int]:
@@ -139,10 +155,11 @@ def _insert(db: Connection, passages: Sequence[tuple[int, str]]) -> None:
     db.executemany("insert into passages values (?, ?)", passages)
     db.executemany("insert into unindexed_passages values (?)", [each[:1] for each in passages])
     if db.execute("select count(*) from unindexed_passages").fetchone()[0] >= _BACKLOG:
-        db.execute(
-            "insert into passage_index (rowid, text) select id, text from passages"
-            " where id in (select id from unindexed_passages) order by id"
-        )
+        for index in _INDEXES:
+            db.execute(
+                f"insert into {index} (rowid, text) select id, text from passages"
+                " where id in (select id from unindexed_passages) order by id"
+            )
         db.execute("delete from unindexed_passages")
 
 
@@ -155,8 +172,9 @@ def _remove(db: Connection, first: int, last: int) -> None:
         if is_waiting:
             db.execute("delete from unindexed_passages where id = ?", [passage_id])
         else:
-            db.execute(
-                "insert into passage_index (passage_index, rowid, text) values ('delete', ?, ?)",
-                (passage_id, text),
-            )
+            for index in _INDEXES:
+                db.execute(
+                    f"insert into {index} ({index}, rowid, text) values ('delete', ?, ?)",
+                    (passage_id, text),
+                )
         db.execute("delete from passages where id = ?", [passage_id])

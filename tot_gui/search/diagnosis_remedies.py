@@ -74,16 +74,18 @@ def for_missing(graph: ThoughtGraph, last: Thought) -> str:
 
 def _rivals(graph: ThoughtGraph, lost: Thought) -> list[Thought]:
     """Those that it competed with for a slot, best first. An import has no groups."""
-    rivals = (
-        each
-        for each in graph
-        if each.group == lost.group
-        and (lost.group or (each.level, each.stage) == (lost.level, lost.stage))
+    rivals = (each for each in graph if each is lost or _competes(graph, each, lost))
+    return sorted(rivals, key=graph.merit, reverse=True)
+
+
+def _competes(graph: ThoughtGraph, each: Thought, lost: Thought) -> bool:
+    return (
+        each.group == lost.group
+        and (lost.group is not None or (each.level, each.stage) == (lost.level, lost.stage))
         and each.cut in (None, "tie", "beam", "not_picked")
         and not (each.revived or each.dead_end or graph.is_muted(each))
         and not (lost.group and graph.score(each) is None)
     )
-    return sorted(rivals, key=graph.merit, reverse=True)
 
 
 def _has_a_slot_by_score(graph: ThoughtGraph, lost: Thought) -> bool:
