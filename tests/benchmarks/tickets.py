@@ -1,6 +1,6 @@
 """The local scorer with its defaults, on the public data under TOT_TEST_DATA.
 
-    python -m tests.benchmarks.tickets [accuracy] [size] [window]
+    python -m tests.benchmarks.tickets [size] [accuracy] [window]
 
 With TOT_HOME set, the examples' embeddings and fits are kept there between runs. The tickets'
 embeddings never are.
@@ -205,8 +205,9 @@ def _table(headings, lines):
 
 
 if __name__ == "__main__":
-    parts = {each.__name__: each for each in (accuracy, size, window)}
+    # Size comes first, because a child's peak memory starts from its parent's.
+    parts = {each.__name__: each for each in (size, accuracy, window)}
     with tempfile.TemporaryDirectory() as folder:
         os.environ.setdefault("TOT_HOME", folder)
-        for part in sys.argv[1:] or parts:
+        for part in sorted(sys.argv[1:] or parts, key=list(parts).index):
             parts[part](Path(folder))
