@@ -70,6 +70,26 @@ def test_a_journal_is_only_added_to(demo, tmp_path):
         write_text(demo.record, journal, plan=True)
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_an_outcome_fills_in_the_entry_and_spares_what_people_wrote(demo, tmp_path, line_end):
+    journal = tmp_path / "tot-sessions.md"
+    demo.run()
+    write_text(demo.record, journal)
+    text = journal.read_text("utf-8").replace("Lesson:** _Not recorded yet._", "Lesson:** Mine.")
+    later = "\n## Later\n\n**Outcome:** _Not recorded yet._\n"
+    journal.write_text(text + later, "utf-8", newline=line_end)
+    answers = {"Enough options?": "No", "A tree?": "Yes"}
+    demo.annotate(title="Renamed", outcome="failed", lesson="Keep two.", reflections=answers)
+    for _ in range(2):
+        write_text(demo.record, journal)
+    expected = (
+        text.replace("_Not recorded yet._", "Did not work.")
+        + "\n**Lesson:** Keep two.\n\n- Enough options? No\n- A tree? Yes\n"
+        + later
+    )
+    assert journal.read_bytes().decode() == expected.replace("\n", line_end)
+
+
 def test_the_plan_has_its_path_cuts_risks_and_image(qapp, demo, tmp_path):
     demo.run()
     report, image = write_text(demo.record, tmp_path / "my plan.md", plan=True)

@@ -8,7 +8,7 @@ from tot_gui.errors import InputError
 from tot_gui.files.document import exported_json
 from tot_gui.files.exports.diagrams import dot, mermaid
 from tot_gui.files.exports.graphml import graphml
-from tot_gui.files.exports.journal import journal_entry
+from tot_gui.files.exports.journal import journal_entry, with_entry
 from tot_gui.files.exports.plan import plan_report
 from tot_gui.files.text_tree import text_tree
 from tot_gui.paths import replacing
@@ -42,10 +42,11 @@ def write_text(record: SessionRecord, path: Path, *, plan: bool = False) -> list
     """The ending decides the format. Markdown is added to a journal, unless it is the `plan`."""
     if plan:
         return _write_plan(record, path)
-    content = as_text(record, path.suffix).encode()
     with replacing(_behind_links(path)) as scratch:
-        is_journal = path.suffix.lower() == ".md" and path.exists()
-        scratch.write_bytes(_appended(path, content) if is_journal else content)
+        if path.suffix.lower() == ".md":
+            scratch.write_bytes(with_entry(_read_journal(path), record))
+        else:
+            scratch.write_bytes(as_text(record, path.suffix).encode())
     return [path]
 
 
@@ -61,17 +62,11 @@ def _write_plan(record: SessionRecord, path: Path) -> list[Path]:
     return [path, image]
 
 
-def _appended(journal: Path, entry: bytes) -> bytes:
-    """What the journal holds is never changed, as people write in it too."""
-    before = journal.read_bytes()
-    if before.startswith((b"\xff\xfe", b"\xfe\xff")):
-        raise InputError(f"{journal} is in UTF-16.", "Save it as UTF-8, or start another journal.")
-    line_end = b"\r\n" if b"\r\n" in before else b"\n"
-    entry = entry.replace(b"\n", line_end)
-    if entry in before:
-        return before
-    gap = line_end * (1 if before.endswith(b"\n") else 2) if before else b""
-    return before + gap + entry
+def _read_journal(path: Path) -> bytes:
+    content = path.read_bytes() if path.exists() else b""
+    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise InputError(f"{path} is in UTF-16.", "Save it as UTF-8, or start another journal.")
+    return content
 
 
 def _behind_links(path: Path) -> Path:

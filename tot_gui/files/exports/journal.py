@@ -1,5 +1,6 @@
 """A session as one entry of a journal."""
 
+import re
 from datetime import datetime
 
 from tot_gui.files.exports.markup import fenced, listed, paragraphs, plain
@@ -20,14 +21,47 @@ from tot_gui.thoughts.text import counted
 _LARGEST_TREE = 120  # thoughts; a longer tree would bury the entry
 _OUTCOMES = {"worked": "Worked.", "partly": "Partly worked.", "failed": "Did not work."}
 _LATER = "_Not recorded yet._"
+_HEADING = re.compile(rb"^#{1,2} ", re.MULTILINE)
 
 
 def journal_entry(record: SessionRecord) -> str:
-    graph, notes = record.graph, record.annotations
+    return paragraphs(*_account(record), *_review(record))
+
+
+def with_entry(journal: bytes, record: SessionRecord) -> bytes:
+    """Add the session's entry, or fill in the one that is there. Nothing written is ever lost."""
+    line_end = b"\r\n" if b"\r\n" in journal else b"\n"
+    mark = _mark(record)
+    start = journal.rfind(mark.encode())
+    if start < 0:
+        entry = paragraphs(*_account(record), mark, *_review(record)).encode()
+        gap = line_end * (1 if journal.endswith(b"\n") else 2) if journal else b""
+        return journal + gap + entry.replace(b"\n", line_end)
+    following = _HEADING.search(journal, start)
+    review = journal[start : following.start() if following else None].rstrip()
+    return journal[:start] + _filled(review, record, line_end) + journal[start + len(review) :]
+
+
+def _mark(record: SessionRecord) -> str:
+    """Unseen in Markdown. A search that has gone on since gets another, and so a new entry."""
+    head = record.history[record.history.head]
+    return f"<!-- tot-gui session {record.id}, event {head.seq} at {head.at:.0f} -->"
+
+
+def _filled(review: bytes, record: SessionRecord, line_end: bytes) -> bytes:
+    """What the entry already says otherwise, perhaps typed in by hand, stays above the new line."""
+    for line in "\n".join(_review(record)).encode().splitlines():
+        blank = b"%s %s" % (line.split()[0], _LATER.encode())
+        if line != blank and line not in review.splitlines():
+            gap = line_end * (1 if line[:2] == review.splitlines()[-1][:2] == b"- " else 2)
+            review = review.replace(blank, line, 1) if blank in review else review + gap + line
+    return review
+
+
+def _account(record: SessionRecord) -> list[str]:
+    graph = record.graph
     started = datetime.fromtimestamp(record.history[1].at)
-    outcome = f"{_OUTCOMES.get(notes.outcome, '')} {plain(notes.outcome_note)}".strip()
-    reflections = (f"{plain(asked)} {plain(said)}" for asked, said in notes.reflections.items())
-    return paragraphs(
+    return [
         f"## {started:%Y-%m-%d} {plain(record.title)}",
         *preamble(record),
         "**Options considered:**",
@@ -40,10 +74,18 @@ def journal_entry(record: SessionRecord) -> str:
         f"**Decision:** {decision(record)}",
         f"**Rationale:** {' '.join(rationale(record)) or 'None yet.'}",
         diagnosis(record),
+    ]
+
+
+def _review(record: SessionRecord) -> list[str]:
+    notes = record.annotations
+    outcome = f"{_OUTCOMES.get(notes.outcome, '')} {plain(notes.outcome_note)}".strip()
+    reflections = (f"{plain(asked)} {plain(said)}" for asked, said in notes.reflections.items())
+    return [
         f"**Outcome:** {outcome or _LATER}",
         f"**Lesson:** {plain(notes.lesson) or _LATER}",
         listed(reflections),
-    )
+    ]
 
 
 def _paths(graph: ThoughtGraph) -> str:
