@@ -23,7 +23,7 @@ class Summary(Struct, frozen=True, gc=False):
     dead_ends: int
     depth: int
     steps: int  # events that made thoughts, and are not undone
-    seconds: float | None  # from the start to the decision, once there is one
+    seconds: float | None  # from the start to the decision, once there is one; a trace has none
     calls: int
     tokens: int
     failed: int
@@ -35,7 +35,7 @@ def summarise(record: SessionRecord, created_at: float) -> Summary:
     graph, usage = record.graph, record.usage
     line = record.history.line_to(record.history.head)
     steps = [event for event in line[1:] if event.added]
-    seconds = (steps[-1].at if steps else line[0].at) - line[0].at
+    seconds = steps[-1].at - line[0].at if steps else 0
     return Summary(
         record.id,
         created_at,
@@ -50,7 +50,7 @@ def summarise(record: SessionRecord, created_at: float) -> Summary:
         len(graph) - 1,
         *_counts(graph),
         len(steps),
-        seconds if record.status == "finished" else None,
+        seconds if seconds and record.status == "finished" else None,
         usage.calls,
         usage.tokens,
         usage.failed,

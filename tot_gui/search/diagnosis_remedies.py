@@ -73,19 +73,24 @@ def for_missing(graph: ThoughtGraph, last: Thought) -> str:
 
 
 def _rivals(graph: ThoughtGraph, lost: Thought) -> list[Thought]:
-    """Those that it competed with for a slot, best first. An import has no groups."""
+    """Those that it competed with for a slot, best first."""
     rivals = (each for each in graph if each is lost or _competes(graph, each, lost))
     return sorted(rivals, key=graph.merit, reverse=True)
 
 
 def _competes(graph: ThoughtGraph, each: Thought, lost: Thought) -> bool:
     return (
-        each.group == lost.group
-        and (lost.group is not None or (each.level, each.stage) == (lost.level, lost.stage))
+        _contest(graph, each) == _contest(graph, lost)
         and each.cut in (None, "tie", "beam", "not_picked")
         and not (each.revived or each.dead_end or graph.is_muted(each))
         and not (lost.group and graph.score(each) is None)
     )
+
+
+def _contest(graph: ThoughtGraph, thought: Thought) -> object:
+    """An import has no groups: a level competed or, in a plan, the samples for one part."""
+    part = thought.parents if graph.settings.strategy == "graph" else ()
+    return thought.group or (thought.level, thought.stage, part)
 
 
 def _has_a_slot_by_score(graph: ThoughtGraph, lost: Thought) -> bool:

@@ -74,6 +74,19 @@ def test_graph_of_thoughts_edges_and_direction_are_inferred(log, scores, lower_i
     assert session.graph.score(session.graph.find("[4, 3]")) is None
 
 
+def test_graph_of_thoughts_goes_on_by_its_plan_and_scale(log):
+    session = imported(log, traces.graph_of_thoughts())
+    assert (session.graph.settings.strategy, session.record.status) == ("graph", "finished")
+    assert log.sessions()[0].seconds is None
+    session.configure(session.graph.settings.changed(proposer=ModelChoice(SIMULATOR)))
+    session.prune(["[1, 2]"])
+    (typed,) = session.add("[2, 1]", [Thought("[1, 1, 2]")])
+    assert session.graph.score(typed) == 1  # errors, as the file counts them
+    session.step()
+    merged = session.graph.thoughts[-1]
+    assert [each.text for each in session.graph.parents(merged)] == ["[3, 4]", "[1, 1, 2]"]
+
+
 def test_snapshots_become_the_timeline(log):
     history = imported(log, traces.llm_reasoners()).record.history
     assert [history.graph_at(seq)["1"].overall for seq in (2, 3)] == [-2.5, 0.5]

@@ -81,8 +81,20 @@ def test_graph_of_thoughts_merges_the_best_of_each_half(log, data):
 def test_an_imported_sort_can_be_corrected(log, data):
     session = Session.open(log, read(log, data, "graph-of-thoughts/*got.json")[0].id)
     assert session.record.status == "finished"
-    session.configure(session.graph.settings.changed(proposer=ModelChoice(SIMULATOR), branches=9))
-    session.expand(session.record.diagnosis.thought)
+    session.configure(
+        session.graph.settings.changed(
+            proposer=ModelChoice(SIMULATOR),
+        )
+    )
+    stages = session.graph.settings.stages
+    assert [(each.operation, each.count) for each in stages] == [
+        ("split", 2),
+        ("generate", 5),
+        ("aggregate", 10),
+        ("refine", 10),
+    ]
+    session.expand(session.record.winner.parents[0])
+    session.run()
     assert session.record.diagnosis.kind == "solved"
 
 

@@ -101,7 +101,8 @@ def test_a_stopped_import_leaves_nothing(log, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit"), [(source, "MAX_FILE_BYTES"), (building, "MAX_THOUGHTS")]
+    ("module", "limit"),
+    [(source, "MAX_FILE_BYTES"), (source, "MAX_THOUGHTS"), (building, "MAX_THOUGHTS")],
 )
 def test_limits_on_size_and_count(tmp_path, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 3)

@@ -3,7 +3,7 @@
 import json
 import math
 import time
-from collections.abc import Iterable, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
@@ -32,6 +32,7 @@ class Trace:
     def __init__(self, source: Source, root: Thought) -> None:
         self.thoughts: dict[str, Thought] = {}
         self._origin = source.name
+        self._at = time.time()  # of every event, as no format says how long its steps took
         self._events: list[Event] = []
         self._added: list[str] = []
         self._changed: dict[str, None] = {}
@@ -67,9 +68,19 @@ class Trace:
         added, changed = (tuple(self[each] for each in ids) for ids in (self._added, self._changed))
         previous = len(self._events)
         self._events.append(
-            Event(previous + 1, previous or None, kind, summary, time.time(), added, changed)
+            Event(previous + 1, previous or None, kind, summary, self._at, added, changed)
         )
         self._added, self._changed = [], {}
+
+    def rewrite(self, change: Callable[[Thought], Thought]) -> None:
+        """Change every version of every thought, for what only shows once the file is read."""
+        self.thoughts = {id_: change(thought) for id_, thought in self.thoughts.items()}
+        self._events = [
+            replace(
+                each, added=tuple(map(change, each.added)), changed=tuple(map(change, each.changed))
+            )
+            for each in self._events
+        ]
 
     def settings(self, *, lower_is_better: bool = False, **fields: Any) -> Settings:
         """For a task that we do not have, on a scale that just holds every score there was."""

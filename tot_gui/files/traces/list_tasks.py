@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from tot_gui.files.traces.building import Trace, continuing, describe
+from tot_gui.files.traces.plans import adopt_plan
 from tot_gui.tasks.puzzles.keywords import KeywordsTask
 from tot_gui.tasks.puzzles.numbers import read_numbers
 from tot_gui.tasks.puzzles.puzzle import Puzzle
@@ -36,12 +37,16 @@ class Known:
         return all(map(self.task.can_read, parts))
 
     def adopt(self, trace: Trace, found: Settings) -> tuple[Settings, dict[str, bytes]]:
-        """The file's plan is not stored, so it goes on as a beam: a step corrects a result."""
-        for thought in [*trace.thoughts.values()]:
-            if not thought.cut:
-                trace.update(thought.id, samples=1)  # the search is over, so nothing is pending
-        trace.end_step("Finish", "choose")
-        return continuing(self.task.start(self.problem), found.changed(task=self.task.name, keep=1))
+        """It goes on by its plan or, with none, as a beam in which a step corrects a result."""
+        settings = found.changed(task=self.task.name, keep=1)
+        if stages := adopt_plan(trace):
+            settings = settings.changed(strategy="graph", stages=stages)
+        else:
+            for thought in [*trace.thoughts.values()]:
+                if not thought.cut:
+                    trace.update(thought.id, samples=1)  # the search is over: nothing is pending
+            trace.end_step("Finish", "choose")
+        return continuing(self.task.start(self.problem), settings)
 
 
 def recognise(shared: Fields, result: str) -> Known | None:

@@ -104,7 +104,7 @@ def _thought(node: _Node, edges: list[_Edge], states: dict[str, Any]) -> Thought
         action or state or f"Node {node.id}",
         str(node.id),
         parents,
-        gloss=shorten(state, 200) if action else "",
+        gloss=shorten(state, 200) if action else "" if node.data else "no state in the file",
         overall=next((each for each in scores if each is not None), None),
         data=file_data(_fields(node.data, "state") | step),
     )

@@ -13,7 +13,13 @@ from xml.parsers import expat
 import msgspec
 
 from tot_gui.errors import InputError
-from tot_gui.thoughts.limits import MAX_FILE_BYTES, MAX_NESTING, MAX_SCORE, check_limit
+from tot_gui.thoughts.limits import (
+    MAX_FILE_BYTES,
+    MAX_NESTING,
+    MAX_SCORE,
+    MAX_THOUGHTS,
+    check_limit,
+)
 from tot_gui.thoughts.text import storable
 
 Shape = TypeVar("Shape")
@@ -138,6 +144,7 @@ def _cleaned(value: Any, room: int) -> Any:
         return value
     if not room:
         raise RecursionError
+    check_limit("The number of thoughts or other items in a list", len(value), MAX_THOUGHTS)
     if isinstance(value, list):
         return [_cleaned(item, room - 1) for item in value]
     return {_cleaned(key, room): _cleaned(item, room - 1) for key, item in value.items()}

@@ -97,6 +97,9 @@ class ListTask(Divisible[Piece], Generic[Piece, Entry]):
             verified=share.is_whole and not flaws.count,
             overall=None,
         )
+        rubric = step.settings.rubric
+        if rubric.scale.lower_is_better and not rubric.criteria:  # an import that counts errors
+            return replace(thought, overall=flaws.count)
         return with_scores(step, thought, {"accuracy": 10 * size / (size + flaws.count)})
 
     def score(self, step: Step, thoughts: Sequence[Thought]) -> Sequence[Thought]:

@@ -1,0 +1,56 @@
+"""The plan of operations that a search in parts followed, read off the shape of its graph."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from tot_gui.files.traces.building import Trace, by_level
+from tot_gui.thoughts.limits import MAX_BRANCHES
+from tot_gui.thoughts.stages import Stage
+from tot_gui.thoughts.thought import Operation, Thought
+
+_NAMES = {"split": "split", "generate": "solve parts", "aggregate": "merge", "refine": "refine"}
+_MOST_STAGES = 100
+
+
+def adopt_plan(trace: Trace) -> tuple[Stage, ...]:
+    """Make each level a stage. A search that is not in parts, or not that regular, has no plan."""
+    stages: list[Stage] = []
+    for level in by_level([*trace.thoughts.values()])[1:]:
+        operations = {_operation(trace, thought) for thought in level}
+        if len(operations) > 1 or len(level) > MAX_BRANCHES or len(stages) == _MOST_STAGES:
+            return ()
+        stages.append(_stage(operations.pop(), level, stages))
+    if not stages or stages[0].operation != "split":
+        return ()
+
+    def staged(thought: Thought) -> Thought:
+        if not thought.parents:
+            return thought
+        stage = stages[thought.level - 1]
+        return replace(thought, stage=stage.name, operation=stage.operation)
+
+    trace.rewrite(staged)
+    return tuple(stages)
+
+
+def _operation(trace: Trace, thought: Thought) -> Operation:
+    """Generating from a result is refining it."""
+    parent = trace[thought.parents[0]]
+    is_from_result = parent.parents and parent.operation != "split"
+    return "refine" if thought.operation == "generate" and is_from_result else thought.operation
+
+
+def _stage(operation: Operation, level: Sequence[Thought], earlier: Sequence[Stage]) -> Stage:
+    turn = 1 + sum(each.operation == operation for each in earlier)
+    made = Counter(thought.parents for thought in level)
+    kept = Counter(thought.parents for thought in level if not thought.cut)
+    return Stage(
+        _NAMES[operation] + (f" {turn}" if turn > 1 else ""),
+        operation,
+        after=tuple(each.name for each in earlier[-1:]),
+        count=max(made.values()),
+        keep=max(kept.values(), default=1),
+        fan_in=max(2, *map(len, made)) if operation == "aggregate" else None,
+    )
