@@ -1,19 +1,17 @@
 """The local scorer with its defaults, on the public data under TOT_TEST_DATA.
 
-    python -m tests.benchmarks.tickets [size] [accuracy] [window]
+    python -m tests.benchmarks.tickets [size] [accuracy]
 
 With TOT_HOME set, the examples' embeddings and fits are kept there between runs. The tickets'
 embeddings never are.
 """
 
-import gc
 import os
 import resource
 import subprocess
 import sys
 import tempfile
 import time
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -46,10 +44,9 @@ _SETS = {
     "CFPB": (_CFPB, "examples.csv", 0.5, 1.5),
 }
 _MANY, _MOST_MEMORY, _MOST_LOG = 30_000, 1e9, 500e6
-_TICK_MS = 10
 
 
-def _sources(name):
+def sources_of(name):
     (folder, text, labels), examples, *_ = _SETS[name]
     data = Path(os.environ["TOT_TEST_DATA"], folder)
     return Sources(str(data / "tickets.csv"), "", text, labels, str(data / examples))
@@ -69,7 +66,7 @@ def _holds(is_met):
 def accuracy(scratch):
     scores, flags, times = [], [], []
     for name, (data, _, aim, most) in _SETS.items():
-        sources = _sources(name)
+        sources = sources_of(name)
         export = export_of(sources, read_tickets(sources))
         desk = desk_of(sources, read_examples(sources))
         tickets = [each.text for each in export.tickets]
@@ -123,8 +120,8 @@ def accuracy(scratch):
 
 def size(scratch):
     """Through `tot triage`, so the memory is that of a whole run, fitting and export included."""
-    sources = _sources("CLINC, 10 each")
-    short = read_table(Path(_sources("CLINC, all").examples)).rows
+    sources = sources_of("CLINC, 10 each")
+    short = read_table(Path(sources_of("CLINC, all").examples)).rows
     rows = [(key, f"{word} {text}", *code) for word in ("hi,", "so") for key, text, *code in short]
     assert len(rows) == _MANY
     write_table(scratch / "many.csv", ("id", "text", "domain", "intent"), rows)
@@ -146,59 +143,6 @@ def size(scratch):
     _table("Seconds | Memory, MB | Under 1 GB | Log, MB | Under 500 MB", [line])
 
 
-def window(scratch):
-    """The gaps between a timer's ticks, each of which repaints the whole Review tab."""
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    from PySide6.QtCore import QEventLoop, QTimer
-    from PySide6.QtWidgets import QApplication
-
-    from tot_gui.ui.features import build_window
-    from tot_gui.ui.program import collect_garbage
-
-    gc.disable()  # garbage is collected as in the program
-    app = QApplication([])
-    collector = QTimer(app, interval=500, timeout=collect_garbage)
-    collector.start()
-    with Log(scratch / "window.db") as log:
-        shown = build_window(log)
-        shown.resize(1400, 860)
-        shown.show()
-        gc.freeze()
-        page = shown.show_page("tickets")
-        state = page.state
-
-        def gaps_until(is_over):
-            ticks, loop = [], QEventLoop()
-
-            def tick():
-                ticks.append(time.perf_counter())
-                if state.coded:
-                    page.tabs.setCurrentWidget(page.review)
-                page.repaint()
-                if len(ticks) > 100 and is_over():
-                    loop.quit()
-
-            timer = QTimer(interval=_TICK_MS, timeout=tick)
-            timer.start()
-            loop.exec()
-            timer.stop()
-            return [1000 * (later - earlier) for earlier, later in pairwise(ticks)]
-
-        state.use(_sources("CLINC, 10 each"))
-        gaps_until(lambda: state.can_code)
-        cache.forget_recent()
-        page.code_all()
-        gaps = {"During a batch": gaps_until(lambda: not state.progress)}
-        gaps["Idle"] = gaps_until(lambda: True)
-        shown.close()
-    app.shutdown()
-    lines = [
-        f"| {name} | {np.median(ms):.0f} | {np.percentile(ms, 99):.0f} | {max(ms):.0f} |"
-        for name, ms in gaps.items()
-    ]
-    _table("Median gap, ms | 99th percentile | Longest", lines)
-
-
 def _table(headings, lines):
     print(f"| | {headings} |\n| --- |{' --- |' * (headings.count('|') + 1)}")
     print(*lines, "", sep="\n", flush=True)
@@ -206,7 +150,7 @@ def _table(headings, lines):
 
 if __name__ == "__main__":
     # Size comes first, because a child's peak memory starts from its parent's.
-    parts = {each.__name__: each for each in (size, accuracy, window)}
+    parts = {each.__name__: each for each in (size, accuracy)}
     with tempfile.TemporaryDirectory() as folder:
         os.environ.setdefault("TOT_HOME", folder)
         for part in sorted(sys.argv[1:] or parts, key=list(parts).index):

@@ -16,6 +16,7 @@ from tot_gui.ui.starting.first_session import show_first_session
 from tot_gui.ui.starting.opening import open_file
 
 _COLLECT_EVERY_MS = 500
+_TURN_SECONDS = 0.0002
 
 
 def run(file: Path | None, session: int | None, log_path: Path | None) -> None:
@@ -23,9 +24,7 @@ def run(file: Path | None, session: int | None, log_path: Path | None) -> None:
     app.setApplicationName("tot-gui")
     app.setDesktopFileName("tot-gui")
     app.setWindowIcon(QIcon(str(resource("icon.svg"))))
-    collector = QTimer(app, interval=_COLLECT_EVERY_MS)
-    collector.timeout.connect(collect_garbage)
-    collector.start()
+    share_time(app)
 
     with open_log(log_path or default_log()) as log:
         window = build_window(log)
@@ -36,6 +35,15 @@ def run(file: Path | None, session: int | None, log_path: Path | None) -> None:
         if file:
             open_file(window, file)
         app.exec()
+
+
+def share_time(app: QApplication) -> None:
+    """Let the UI thread collect the garbage, and have its turn soon while workers compute."""
+    collector = QTimer(app, interval=_COLLECT_EVERY_MS)
+    collector.timeout.connect(collect_garbage)
+    collector.start()
+    # A paint comes back to Python dozens of times, and waits this long for a worker each time.
+    sys.setswitchinterval(_TURN_SECONDS)
 
 
 def report_unexpected_errors(window: Window) -> None:
