@@ -37,6 +37,8 @@ def replacing(path: Path, *, make_folder: bool = False) -> Iterator[Path]:
         if make_folder:
             path.parent.mkdir(parents=True, exist_ok=True)
         scratch.touch()
+        with suppress(OSError):  # a private file stays private
+            scratch.chmod(path.stat().st_mode & 0o777 | 0o600)
         yield scratch
         scratch.replace(path)
     except OSError as error:

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from msgspec import to_builtins
+
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.record import SessionRecord
 from tot_gui.thoughts.settings import ModelChoice, Settings
+from tot_gui.thoughts.stages import Stage
 from tot_gui.thoughts.text import format_score, same_meaning_key, shorten
 from tot_gui.thoughts.thought import Thought
 from tot_gui.thoughts.wording import cut_caption
@@ -132,7 +135,7 @@ def _cost(record: SessionRecord) -> dict[str, str]:
         "Tokens": f"{usage.tokens:,}",
         "Failed calls": f"{usage.failed:,}" if usage.failed else "",
         "From the cache": f"{usage.cached:,}" if usage.cached else "",
-        "Price": f"{usage.cost:.4g}" if usage.cost else "",
+        "Price": f"${usage.cost:,.4f}" if usage.cost else "",
     }
 
 
@@ -148,10 +151,16 @@ def _settings(settings: Settings) -> dict[str, str]:
         " and ".join(f"{name} ≤ {limit:g}" for name, limit in veto.at_most.items())
         for veto in rubric.vetoes
     )
-    facts["Plan"] = "; ".join(map(repr, settings.stages))
+    facts["Plan"] = "; ".join(map(_stage, settings.stages))
     return facts | {
         name.capitalize(): f"version {digest[:7]}" for name, digest in settings.inputs.items()
     }
+
+
+def _stage(stage: Stage) -> str:
+    fields = to_builtins(stage)  # without those that have their default
+    name = fields.pop("name")
+    return f"{name} ({', '.join(f'{key} {_plain(value)}' for key, value in fields.items())})"
 
 
 def _plain(value: object) -> str:

@@ -1,5 +1,6 @@
 import html
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -88,6 +89,14 @@ def test_an_outcome_fills_in_the_entry_and_spares_what_people_wrote(demo, tmp_pa
         + later
     )
     assert journal.read_bytes().decode() == expected.replace("\n", line_end)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no mode bits")
+def test_a_private_journal_stays_private(demo, tmp_path):
+    journal = tmp_path / "tot-sessions.md"
+    journal.touch(0o600)
+    write_text(demo.record, journal)
+    assert journal.stat().st_mode & 0o777 == 0o600
 
 
 def test_the_plan_has_its_path_cuts_risks_and_image(qapp, demo, tmp_path):

@@ -60,8 +60,10 @@ def test_m_and_enter_merge_two_options_into_the_winner(api):
     assert api.record.answer == "Write better queries"
 
 
-def test_with_one_thought_selected_m_says_what_is_needed(api):
-    api.select("B")
+def test_with_too_few_selected_m_offers_the_surviving_siblings_or_says_what_is_needed(api):
+    api.press("M")
+    assert api.dialog().windowTitle() == "Merge B and C"
+    api.click("Merge", api.dialog())
     api.press("M")
     assert "two or more" in api.banner
 

@@ -45,6 +45,22 @@ def test_a_search_previews_the_session_and_enter_opens_it_at_the_thought(ui, pag
     assert [each.text for each in ui.workspace.selected] == ["MySQL"]
 
 
+def test_the_open_session_is_in_view_and_only_the_closest_matches_are_ringed(ui, log):
+    with log.transaction():
+        sums = typed(log, "Sums", "10 - 5", "5 / 10", "10 / 5")
+        for number in range(60):
+            typed(log, f"Later {number}")
+    ui.workspace.open(sums.id)
+    ui.settle()
+    ui.press("Ctrl+L")
+    browser = ui.window.page("log").browser
+    table, tree = browser.table, browser.preview.tree
+    assert table.viewport().rect().contains(table.visualRect(table.currentIndex()).center())
+    QTest.keyClicks(ui.find("Search the log"), "10 / 5")
+    ui.settle()
+    assert [tree.graph[each].text for each in tree.marks.found] == ["10 / 5"]
+
+
 def test_filters_combine_and_clear(ui, page, log):
     query(log.path, "update sessions set created_at = 1e9 where id = 2")  # in September 2001
     for name, title, expected in [

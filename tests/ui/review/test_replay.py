@@ -1,6 +1,7 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from tests import traces
 from tests.log.helpers import found
 from tests.loopback import Loopback
 from tot_gui.tasks.problem.starting import example_problem
@@ -57,6 +58,18 @@ def test_an_untouched_fork_has_the_very_same_settings(ui):
     ui.trigger("session.fork")
     ui.click("Fork", ui.dialog())
     assert (ui.record.id, ui.graph) == (2, graph)
+
+
+def test_a_fork_of_a_trace_gets_a_model_that_can_be_reached(ui, log):
+    ui.workspace.open(traces.imported(log, traces.breadth_first()).id)
+    ui.settle()
+    ui.press("Alt+Left", "Alt+Left")
+    ui.trigger("session.fork")
+    assert ui.dialog().findChild(ModelPicker).isVisible()
+    ui.click("Fork", ui.dialog())
+    ui.press("Space")
+    assert ui.graph.settings.is_simulated
+    assert ui.record.usage.calls
 
 
 def test_a_fork_asks_its_new_model_with_its_new_prompt(ui, log):

@@ -4,8 +4,10 @@ from functools import partial
 
 from tot_gui.plugins import load_plugins
 from tot_gui.search.operations import obstacle
+from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.problem import Problem
-from tot_gui.thoughts.thought import Operation
+from tot_gui.thoughts.thought import Operation, Thought
+from tot_gui.thoughts.winner import tip
 from tot_gui.ui.graphs.operation_dialog import WORDING, OperationDialog
 from tot_gui.ui.graphs.plan_strip import PlanStrip
 from tot_gui.ui.graphs.plugins_dialog import PluginsDialog
@@ -21,6 +23,7 @@ _OPERATIONS: dict[Operation, tuple[str, str, str]] = {
     "refine": ("refine", "I", "autorenew"),
     "split": ("split", "S", "call-split"),
 }
+_OF_SEVERAL, _MOST_GUESSED = ("aggregate", "distill"), 6
 _EXAMPLES = {
     "sort": ("Sorting 64 numbers", "Four parts are sorted apart, merged, and then refined."),
     "game24": ("Game of 24", "A tree whose every step is checked in exact fractions."),
@@ -79,12 +82,14 @@ def _action(window: Window, operation: Operation, place: int) -> Action:
     def begin() -> None:
         graph = workspace.shown
         assert graph is not None
-        parents = workspace.selected or ([graph.root] if operation == "split" else [])
+        parents = _operands(graph, operation, workspace.selected)
         if why_not := obstacle(operation, parents):
-            needs_more = len(parents) < 2 and operation in ("aggregate", "distill")
-            window.banner.say(why_not + (" Ctrl+click adds one." if needs_more else ""))
+            needs_more = len(parents) < 2 and operation in _OF_SEVERAL
+            advice = " Ctrl+click or Shift with an arrow key adds one." if needs_more else ""
+            window.banner.say(why_not + advice)
         else:
             window.banner.hide()
+            workspace.select(each.id for each in parents)
             OperationDialog(window, graph, operation, parents).open()
 
     return Action(
@@ -98,6 +103,18 @@ def _action(window: Window, operation: Operation, place: int) -> Action:
         WORDING[operation].purpose,
         lambda: workspace.moment is None,
     )
+
+
+def _operands(graph: ThoughtGraph, operation: Operation, selected: list[Thought]) -> list[Thought]:
+    """Where too few are selected, the likely ones, which the dialog shows before it acts."""
+    if operation not in _OF_SEVERAL:
+        return selected or [graph.root if operation == "split" else tip(graph)]
+    if len(selected) > 1:
+        return selected
+    one = selected[0] if selected else tip(graph)
+    family = graph.children(graph[one.parents[0]]) if one.parents else []
+    survivors = [each for each in family if each is one or graph.is_live(each)]
+    return survivors if len(survivors) <= _MOST_GUESSED else selected
 
 
 def _example(name: str) -> Problem:

@@ -42,7 +42,7 @@ class Browser(QStackedWidget):
         self.table = _table(self.rows)
         self.preview = Preview(window)
         self._selection_note = label("", "dim")
-        self._is_refiltered = False
+        self._seeks_selection = False
         tools = [
             self._tool("Open", "arrow-right-circle-outline", self._open, "Enter"),
             self._tool("Compare…", "compare-horizontal", self._compare, "C"),
@@ -90,7 +90,7 @@ class Browser(QStackedWidget):
         return [self.rows.rows[at] for at in sorted(places) if at >= 0]
 
     def set_filter(self, where: Filter) -> None:
-        self._is_refiltered = True
+        self._seeks_selection = True
         if len(self.selected) > 1:
             self.table.clearSelection()
         self.rows.set_filter(where)
@@ -115,8 +115,9 @@ class Browser(QStackedWidget):
         if rows.rows and not self.selected:
             record = self._window.workspace.record
             self.table.selectRow((record and rows.row_of(record.id)) or 0)
-        if self._is_refiltered:
-            self._is_refiltered = False
+            self._seeks_selection = True
+        if self._seeks_selection:
+            self._seeks_selection = False
             self.table.doItemsLayout()
             self.table.scrollTo(self.table.currentIndex())
         self._follow_selection()

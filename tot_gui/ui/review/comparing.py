@@ -1,6 +1,6 @@
 """Two sessions side by side."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QGridLayout, QSplitter, QStackedWidget, QWidget
 
 from tot_gui.errors import InputError
@@ -105,9 +105,8 @@ class ComparisonView(QStackedWidget):
             ("Settings that differ", comparison.settings, 4),
         ):
             self._facts.addLayout(column(_table(title, facts, left.id, right.id), None), stretch)
-        if parting and (before is None or _pair_of(before) != _pair_of(comparison)):
-            for side, thought_id in zip(self.sides, parting.thoughts, strict=True):
-                side.tree.set_marks(selected=(thought_id,))
+        if before is None or _pair_of(before) != _pair_of(comparison):
+            QTimer.singleShot(0, self, self._reveal_parting)  # once the trees have their size
 
     def _reveal_parting(self) -> None:
         if self.shown and self.shown.parting:

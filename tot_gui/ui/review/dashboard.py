@@ -66,7 +66,7 @@ _METRICS = {
         "Time to decision",
         "The median, from the start to the last step of a finished session.",
         _duration,
-        "No session has finished yet",
+        "No session has finished here yet. Traces have no times",
     ),
     "diversity": _Metric(
         "Diversity of siblings",

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tot_gui.providers.choices import default_choice
+from tot_gui.registry import TASKS
 from tot_gui.session.fork import fork
 from tot_gui.session.session import Session
 from tot_gui.tasks.catalogue import check_prompts
@@ -16,10 +18,11 @@ from tot_gui.tasks.prompts import decode_prompts
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.record import SessionRecord
 from tot_gui.thoughts.rubric import Rubric
-from tot_gui.thoughts.settings import LOCAL, SIMULATOR, Settings
+from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.template import PROMPTS, prompt_inputs
 from tot_gui.thoughts.text import shorten
 from tot_gui.ui.models.picker import ModelPicker
+from tot_gui.ui.models.saved import offline_providers
 from tot_gui.ui.review.links import show_comparison
 from tot_gui.ui.shell.window import SEARCH, Window
 from tot_gui.ui.steering.settings_dialog import keep_box
@@ -35,8 +38,10 @@ class ForkDialog(Dialog):
         self._title = named(QLineEdit(f"{record.title.removesuffix(' (fork)')} (fork)"), "Name")
         self._keep = keep_box(settings.keep)
         self._weights = _Weights(settings.rubric)
-        self._model = ModelPicker(window, _offline_providers(settings))
-        self._model.set_choice(settings.proposer)
+        self._model = ModelPicker(window, offline_providers(record))
+        if settings.proposer.provider or default_choice():  # a trace names no way to its model
+            self._model.set_choice(settings.proposer)
+        self._has_model = settings.task in TASKS.names() and TASKS[settings.task]().can_generate
         digest = settings.inputs.get(PROMPTS)
         self._prompts = _Prompts(decode_prompts(record.inputs[digest]) if digest else {})
 
@@ -44,7 +49,7 @@ class ForkDialog(Dialog):
         form.setContentsMargins(0, 12, 4, 0)
         form.addRow("Name", self._title)
         form.addRow("Model", self._model)
-        form.setRowVisible(self._model, bool(settings.proposer.provider))
+        form.setRowVisible(self._model, self._has_model)
         form.addRow("Keep", self._keep)
         for box in self._weights.boxes.values():
             form.addRow(label(shorten(box.accessibleName(), 32)), box)
@@ -71,7 +76,7 @@ class ForkDialog(Dialog):
         settings = before.changed(
             rubric=self._weights.rubric(),
             keep=self._keep.value() or None,
-            proposer=self._model.choice() if before.proposer.provider else before.proposer,
+            proposer=self._model.choice() if self._has_model else before.proposer,
         )
         title, inputs = self._title.text().strip(), {}
         if self._prompts.is_changed:
@@ -160,9 +165,3 @@ def _settings_at(record: SessionRecord, seq: int) -> Settings:
     """Without folding the thoughts, which may be many."""
     changes = (event.settings for event in reversed(record.history.line_to(seq)))
     return next(filter(None, changes), Settings())
-
-
-def _offline_providers(settings: Settings) -> list[str]:
-    if settings.task == "ticket":
-        return [LOCAL]
-    return [SIMULATOR] if settings.is_simulated else []

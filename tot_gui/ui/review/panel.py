@@ -105,7 +105,7 @@ class _TwoLines(QStyledItemDelegate):
         icon(*words.mark(summary)).paint(
             painter, QRect(area.left() + 7, line.center().y() - 7, 16, 16)
         )
-        details = f"{summary.id} · {words.result(summary)} · {words.when(summary.created_at)}"
+        details = f"#{summary.id} · {words.result(summary)} · {words.when(summary.created_at)}"
         small = painter.font()
         small.setPointSizeF(small.pointSizeF() * 0.9)
         for text, colour in ((summary.title, colours.text), (details, colours.dim_text)):

@@ -23,7 +23,7 @@ _LONGEST_FACT = 500
 class _Loaded(NamedTuple):
     record: SessionRecord
     search: str
-    found: list[str]  # thoughts that mention a word of the search
+    found: list[str]  # the thoughts that match the search best
 
 
 class Preview(QWidget):
@@ -95,7 +95,13 @@ def _mentioning(record: SessionRecord, search: str) -> list[str]:
         )
         for each in record.graph.thoughts[1:]
     }
-    return [key for key, text in said.items() if any(word in text for word in wanted)]
+    # The words of "10 / 5" are in most thoughts, so only the closest matches count.
+    closeness = {
+        key: (" ".join(wanted) in text) + sum(word in text for word in wanted)
+        for key, text in said.items()
+    }
+    best = max(closeness.values(), default=0)
+    return [key for key in said if best and closeness[key] == best]
 
 
 def _byline(record: SessionRecord) -> str:
@@ -116,5 +122,5 @@ def _facts(loaded: _Loaded) -> dict[str, str | None]:
         "Lesson": notes.lesson,
         **notes.reflections,
         "Problem": None if record.problem == record.title else record.problem,
-        "From": notes.origin,
+        "From": notes.origin.replace("_", "_\u200b"),  # so that a long file name wraps
     }

@@ -86,7 +86,7 @@ class Track(QAbstractSlider):
         history = self._history
         if history is None:
             return
-        colours, gap = palette(), self._gap()
+        colours, gap, is_named = palette(), self._gap(), self._has_room_for_names()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             font = painter.font()
@@ -99,22 +99,24 @@ class Track(QAbstractSlider):
                 self._ticks(painter)
             for each in history.events if gap >= _MARKED_FROM else [history[history.head]]:
                 self._mark(painter, each)
-            for each in history.events if gap >= _NAMED_FROM else [history[self.value()]]:
-                self._name(painter, each, gap - 6 if gap >= _NAMED_FROM else None)
+            for each in history.events if is_named else [history[self.value()]]:
+                self._name(painter, each, gap - 6 if is_named else None)
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.setPen(QPen(QColor(colours.text if self.hasFocus() else colours.accent), 2))
             painter.drawEllipse(QPointF(self.x_of(self.value()), _RAIL_Y), 7.5, 7.5)
 
     def _gap(self) -> float:
-        room, count = self.width() - 2 * _MARGIN, self.maximum()
-        if room / max(1, count) >= _NAMED_FROM:  # the last name needs room too
-            return min(_WIDEST_GAP, room / max(1, count))
-        return max(1, room) / max(1, count - 1)
+        room, count = max(1, self.width() - 2 * _MARGIN), self.maximum()
+        # The last name needs room too.
+        return min(_WIDEST_GAP, room / max(1, count if self._has_room_for_names() else count - 1))
+
+    def _has_room_for_names(self) -> bool:
+        return self.width() - 2 * _MARGIN >= _NAMED_FROM * self.maximum()
 
     def _seq_at(self, x: float) -> int:
         gap = self._gap()
         # A name lies to the right of its mark, and a click on it means that mark.
-        place = (x - _MARGIN + (_MARGIN if gap >= _NAMED_FROM else gap / 2)) // gap
+        place = (x - _MARGIN + (_MARGIN if self._has_room_for_names() else gap / 2)) // gap
         return min(self.maximum(), max(1, int(place) + 1))
 
     def _tip(self, seq: int) -> str:

@@ -80,8 +80,15 @@ class Game24Task(Puzzle):
 
     def explain(self, step: Step, thought: Thought) -> list[Evidence]:
         position = position_of(step.graph, thought)
-        lines = [(f"{term.value} = {term.expression}", "") for term in position.terms]
-        return [Evidence("Exact check", [(position.fault, "wrong")] if position.fault else lines)]
+        if position.fault:
+            return [Evidence("Exact check", [(position.fault, "wrong")])]
+        made = (term for term in position.terms if term.expression != str(term.value))
+        lines = [
+            ("Left", position.left),
+            *((f"{term.value} comes from", term.expression) for term in made),
+            (f"Can make {rules.TARGET}", "yes" if position.is_solvable else "no"),
+        ]
+        return [Evidence("Exact check", lines)]
 
     def judge(self, graph: ThoughtGraph, expected: str | None) -> Judge | None:
         return _Solvability(graph) if self.can_read(graph.root.text) else None
