@@ -9,11 +9,15 @@ from pathlib import Path
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from tot_gui.experiments.bench.proposals import published_demo
+from tot_gui.experiments.tickets.sources import example_sources
 from tot_gui.log.store import Log
-from tot_gui.tasks.demo.task import demo_problem
-from tot_gui.tasks.problem.starting import example_problem
+from tot_gui.ui.bench.page import BenchPage
 from tot_gui.ui.features import build_window
+from tot_gui.ui.shell.banner import Banner
+from tot_gui.ui.shell.search_page import RIGHT
 from tot_gui.ui.shell.window import Window
+from tot_gui.ui.tickets.page import TicketsPage
 
 PICTURES = Path(__file__).parent / "pictures"
 _QUIET_SECONDS = 0.6  # longer than any animation
@@ -48,42 +52,83 @@ def save(window: Window, name: str) -> None:
         raise OSError(f"{name}.png could not be written")
 
 
-def demo_ticket(window: Window) -> None:
-    window.start(demo_problem(5003))
-    run(window, "search.run")
-    save(window, "demo-wrong")
-    select(window, "abonelik")
-    run(window, "thought.backtrack", "search.run")
-    window.workspace.select([])
-    save(window, "demo-repaired")
+def start_example(window: Window, title: str) -> None:
+    example = next(each for each in window.hooks.examples if each.title == title)
+    window.start(example.build())
+    settle(window)
+
+
+def widen_canvas(window: Window) -> None:
+    for dock in window.search_page.docks.values():
+        dock.setVisible(window.search_page.dockWidgetArea(dock) == RIGHT)
 
 
 def plan(window: Window) -> None:
-    window.resize(1500, 960)
-    window.search_page.docks["tickets"].hide()
-    window.search_page.docks["sessions"].hide()
-    window.search_page.docks["outline"].hide()
-    window.start(example_problem("auth-refactor"))
-    run(window, "search.run", "view.fit")
-    save(window, "plan")
+    window.resize(1500, 900)
+    start_example(window, "Refactor the auth system")
+    widen_canvas(window)
+    run(window, "search.run")
+    for banner in window.findChildren(Banner):
+        banner.hide()
+    run(window, "view.fit")
 
 
-def main(home: Path) -> None:
+def misled(window: Window) -> None:
+    start_example(window, "A ticket that misleads")
+    run(window, "search.run")
+
+
+def repaired(window: Window) -> None:
+    misled(window)
+    select(window, "abonelik")
+    run(window, "thought.backtrack", "search.run")
+    window.workspace.select([])
+
+
+def decision(window: Window) -> None:
+    start_example(window, "Where to host the team's wiki")
+
+
+def graph(window: Window) -> None:
+    start_example(window, "Sorting 64 numbers")
+    widen_canvas(window)
+    run(window, "theme.dark", "search.run", "view.fit")
+
+
+def tickets(window: Window) -> None:
+    page = window.show_page("tickets")
+    assert isinstance(page, TicketsPage)
+    page.state.use(example_sources())
+    run(window, "tickets.code")
+    page.tabs.setCurrentWidget(page.review)
+    window.banner.hide()
+
+
+def bench(window: Window) -> None:
+    window.resize(1400, 860)
+    page = window.show_page("bench")
+    assert isinstance(page, BenchPage)
+    page.shelf.start(published_demo)
+
+
+def main(folder: Path) -> None:
     gc.disable()  # a collection on a worker thread could free widgets
-    os.environ.update(TOT_HOME=str(home), QT_QPA_PLATFORM="offscreen", QT_SCALE_FACTOR="1.5")
+    os.environ.update(QT_QPA_PLATFORM="offscreen", QT_SCALE_FACTOR="1.25")
     app = QApplication([])
-    PICTURES.mkdir(exist_ok=True)
-    with Log(home / "log.db") as log:
-        for scene in (demo_ticket, plan):
+    for scene in (plan, misled, repaired, decision, graph, tickets, bench):
+        home = folder / scene.__name__
+        os.environ["TOT_HOME"] = str(home)
+        with Log(home / "log.db") as log:
             window = build_window(log)
-            window.resize(1400, 800)
+            window.resize(1400, 760)
             window.show()
             run(window, "view.reset")
             scene(window)
+            save(window, scene.__name__)
             window.close()
     app.quit()
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        main(Path(folder))
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))

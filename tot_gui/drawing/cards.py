@@ -28,6 +28,7 @@ from tot_gui.drawing.sizing import FOOTER, HEADER, PADDING
 RADIUS = 8.0
 _ICON = 14.0
 _SHORTEST_LABEL = 44.0
+_SHORTEST_CAPTION = 64.0  # half a word says less than the icon
 SHORTEST_CARD = HEADER + BODY.line_height + FOOTER - 1
 _DASHES = {"solid": [], "dashed": [4.0, 3.0], "dotted": [1.5, 2.5]}
 
@@ -92,7 +93,7 @@ class CardPainter:
         label = ending_of(face.label, LABEL, min(max(room, _SHORTEST_LABEL), right - left))
         draw_line(self.painter, left, middle, label, LABEL, self.palette.dim_text)
         left += width_of(label, LABEL) + 7
-        if face.caption and right - left > 28:
+        if face.caption and right - left >= min(width_of(face.caption, SMALL), _SHORTEST_CAPTION):
             caption = elide(face.caption, SMALL, right - left)
             ink = self.palette.warning if face.state is faces.PRUNED else self._ink(face.state)
             draw_line(self.painter, left, middle, caption, SMALL, ink)

@@ -11,7 +11,7 @@ from tot_gui.drawing.sizing import MOST_MEASURED
 from tot_gui.thoughts.columns import Floats
 
 _NARROWEST_GAP = 20  # pixels
-_GAPS_SHARE = 0.25  # of the whole width, when even that is too much
+_GAPS_SHARE = (0.15, 0.25)  # the least and the most of the whole width
 _ALL_CHIPS = 0.55  # the zoom from which widths suit chips and not cards
 
 
@@ -24,7 +24,8 @@ def squeezed(scene: Scene, camera: Camera) -> Scene:
     total, widths = float(scene.level_end[-1]), scene.level_end - scene.level_start
     chips = np.interp(camera.scale_y, (_ALL_CHIPS, SMALLEST_PRINT), (1, 0))
     wanted = (widths + (scene.chip_widths - widths) * chips) * SMALLEST_PRINT / camera.scale_x
-    room = total - min((levels - 1) * _NARROWEST_GAP / camera.scale_x, total * _GAPS_SHARE)
+    share = (levels - 1) * _NARROWEST_GAP / camera.scale_x / total
+    room = total * (1 - float(np.clip(share, *_GAPS_SHARE)))
     granted = _capped(wanted, room)
     gaps = scene.level_start - np.append(0, scene.level_end[:-1])
     gaps[1:] += (gaps[1:].mean() - gaps[1:]) * np.interp(camera.zoom, (0.7, SMALLEST_PRINT), (1, 0))

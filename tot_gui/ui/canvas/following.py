@@ -22,9 +22,12 @@ def first_look(scene: Scene, area: QRectF, selected: tuple[str, ...]) -> Camera:
     while not _is_legible(scene, camera):
         camera = camera.zoomed(camera.zoom * 1.1, area.center(), scene.bounds, area)
     box = scene.card(selected[-1] if selected else scene.standings.tip.id)
-    return camera.placing(scene.rect(box or 0).center(), area.center()).including(
-        scene.bounds, area
-    )
+    rect = scene.rect(box or 0)
+    # From the start if that shows it, since a cut under the headings looks like a fault.
+    start = camera.placing(scene.bounds.topLeft(), area.topLeft())
+    centred = camera.placing(rect.center(), area.center())
+    is_in_view = area.adjusted(-1, -1, 1, 1).contains(start.rect_to_pixels(rect))
+    return (start if is_in_view else centred).including(scene.bounds, area)
 
 
 def fit_if_legible(before: Scene, after: Scene, camera: Camera, area: QRectF) -> Camera | None:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
 
 from tot_gui.drawing.camera import Camera, stretched
 from tot_gui.drawing.frame import Frame
+from tot_gui.drawing.headings import heading_margins
 from tot_gui.drawing.lettering import colour
 from tot_gui.drawing.painter import paint_miniature
 from tot_gui.ui.canvas.floating import Floating
@@ -65,7 +66,8 @@ class Minimap(Floating):
     def _follow(self) -> None:
         """The map is there only while part of the graph is out of sight."""
         view, scene = self._view, self._view.drawn
-        is_needed = scene and not view.area.contains(view.camera.rect_to_pixels(scene.bounds))
+        in_sight = view.area.marginsRemoved(heading_margins(scene)) if scene else view.area
+        is_needed = scene and not in_sight.contains(view.camera.rect_to_pixels(scene.bounds))
         self.setVisible(bool(self._is_wanted and is_needed))
         self.update()
 
