@@ -87,6 +87,36 @@ def test_graph_of_thoughts_goes_on_by_its_plan_and_scale(log):
     assert [each.text for each in session.graph.parents(merged)] == ["[3, 4]", "[1, 1, 2]"]
 
 
+@pytest.mark.parametrize(("kept", "strategy"), [(1, "graph"), (2, "beam")])
+def test_eight_parts_merge_in_pairs_and_the_search_is_over_with_or_without_a_plan(
+    log, kept, strategy
+):
+    numbers = list(range(32, 0, -1))
+
+    def state(current, part):
+        fields = {"unsorted_sublist": str(part), "current": str(current)}
+        return {"original": str(numbers), **fields}
+
+    def contest(operation, part):
+        tries = [state(sorted(part)[errors:], part) for errors in (1, 2, 3)]
+        return [
+            {"operation": operation, "thoughts": tries},
+            {"operation": "score", "thoughts": tries, "scores": [1, 2, 3]},
+            {"operation": "keep_best_n", "thoughts": tries[:kept], "scores": [1, 2][:kept]},
+        ]
+
+    runs = {size: [numbers[at : at + size] for at in range(0, 32, size)] for size in (4, 8, 16, 32)}
+    operations = [{"operation": "generate", "thoughts": [state(each, each) for each in runs[4]]}]
+    for part in runs[4]:
+        operations += [{"operation": "selector", "thoughts": [state(part, part)]}]
+        operations += contest("generate", part)
+    for part in (*runs[8], *runs[16], *runs[32]):
+        operations += contest("aggregate", part)
+    record = imported(log, operations).record
+    assert (record.graph.settings.strategy, record.status) == (strategy, "finished")
+    assert (record.winner.level, len(record.winner.parents)) == (5, 2 * kept)
+
+
 def test_snapshots_become_the_timeline(log):
     history = imported(log, traces.llm_reasoners()).record.history
     assert [history.graph_at(seq)["1"].overall for seq in (2, 3)] == [-2.5, 0.5]
@@ -98,6 +128,16 @@ def test_snapshots_become_the_timeline(log):
 def test_the_least_document_may_be_in_any_order(log):
     session = imported(log, listing(("c", "ab", "C"), ("b", "a", "B"), ("a", "", "A")))
     assert shape(session) == {"A": [], "B": ["A"], "C": ["A", "B"]}
+
+
+def test_another_programs_nulls_and_words_are_no_fault(log):
+    own = {"parents": "a", "state": {"x": 1}, "reason": "too low", "criteria": None}
+    thought = imported(log, listing(("a", "", "A"), ("b", "", "B", own), title=None)).graph["b"]
+    assert (thought.parents, thought.cut) == (("a",), None)
+    assert thought.data == {"fields": {"state": {"x": 1}, "reason": "too low"}}
+    usage = {"prompt_tokens": 7, "cost": float("nan")}
+    assert imported(log, [*traces.graph_of_thoughts(), usage]).record.usage.tokens == 7
+    assert len(imported(log, [[{"actions": [], "info": None}, {"actions": ["up"]}]]).graph) == 2
 
 
 def test_several_roots_go_below_one_problem(log):

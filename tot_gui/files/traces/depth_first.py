@@ -48,7 +48,9 @@ def _record(source: Source, number: int, visits: list[_Visit]) -> SessionRecord:
     deepest: tuple[str, ...] = ()
     for place, visit in enumerate(visits, 1):
         path = tuple(visit.actions)
-        if not path or path[:-1] not in ids:
+        if not path:  # the empty board
+            continue
+        if path[:-1] not in ids:
             raise InputError(
                 f"Visit {place} of crossword {number} has no parent: "
                 f"no earlier visit made the moves “{', '.join(path[:-1])}”."

@@ -1,7 +1,7 @@
 """GraphML, ours or any tool's. An edge runs from a parent to its child."""
 
 from collections import deque
-from typing import Any, get_args
+from typing import Any
 from xml.etree.ElementTree import Element
 
 from tot_gui.errors import InputError
@@ -9,7 +9,6 @@ from tot_gui.files.traces.building import check_count
 from tot_gui.files.traces.source import Source, as_score
 from tot_gui.files.traces.thought_list import Listing, record_of
 from tot_gui.thoughts.record import SessionRecord
-from tot_gui.thoughts.thought import Operation, Reason, State
 
 TITLE = "GraphML"
 
@@ -17,8 +16,6 @@ CRITERION, WEIGHT, SCALE = "criterion:", "weight:", "scale:"
 
 _TEXT_NAMES = ("text", "thought", "label", "name", "content", "description")
 _SCORE_NAMES = ("score", "value", "reward")
-# Another tool's attribute of one of these names may mean something else.
-_VOCABULARIES = {"state": State, "reason": Reason, "operation": Operation}
 
 Attributes = dict[str, str]
 Edge = tuple[str, str]
@@ -81,12 +78,9 @@ def _entry(node: str, fields: Attributes) -> dict[str, Any]:
         "criteria": criteria,
         "verified": _is_true(fields, "verified"),
         "stale": _is_true(fields, "stale"),
-        "state": "pruned" if _is_true(fields, "pruned") else "open",
-        **{
-            name: fields[name]
-            for name, words in _VOCABULARIES.items()
-            if fields.get(name) in get_args(words)
-        },
+        "state": "pruned" if _is_true(fields, "pruned") else fields.get("state"),
+        "reason": fields.get("reason"),
+        "operation": fields.get("operation"),
     }
 
 

@@ -39,14 +39,13 @@ class Known:
     def adopt(self, trace: Trace, found: Settings) -> tuple[Settings, dict[str, bytes]]:
         """It goes on by its plan or, with none, as a beam in which a step corrects a result."""
         settings = found.changed(task=self.task.name, keep=1)
-        if stages := adopt_plan(trace):
-            settings = settings.changed(strategy="graph", stages=stages)
-        else:
+        planned = adopt_plan(trace, settings)
+        if planned is None:
             for thought in [*trace.thoughts.values()]:
                 if not thought.cut:
                     trace.update(thought.id, samples=1)  # the search is over: nothing is pending
             trace.end_step("Finish", "choose")
-        return continuing(self.task.start(self.problem), settings)
+        return continuing(self.task.start(self.problem), planned or settings)
 
 
 def recognise(shared: Fields, result: str) -> Known | None:

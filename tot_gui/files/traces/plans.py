@@ -6,7 +6,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tot_gui.files.traces.building import Trace, by_level
+from tot_gui.search.engine import can_step
+from tot_gui.thoughts.draft import Draft
 from tot_gui.thoughts.limits import MAX_BRANCHES
+from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.stages import Stage
 from tot_gui.thoughts.thought import Operation, Thought
 
@@ -14,16 +17,11 @@ _NAMES = {"split": "split", "generate": "solve parts", "aggregate": "merge", "re
 _MOST_STAGES = 100
 
 
-def adopt_plan(trace: Trace) -> tuple[Stage, ...]:
-    """Make each level a stage. A search that is not in parts, or not that regular, has no plan."""
-    stages: list[Stage] = []
-    for level in by_level([*trace.thoughts.values()])[1:]:
-        operations = {_operation(trace, thought) for thought in level}
-        if len(operations) > 1 or len(level) > MAX_BRANCHES or len(stages) == _MOST_STAGES:
-            return ()
-        stages.append(_stage(operations.pop(), level, stages))
+def adopt_plan(trace: Trace, settings: Settings) -> Settings | None:
+    """Make each level a stage. None unless that plan accounts for all that the search did."""
+    stages = _stages(trace)
     if not stages or stages[0].operation != "split":
-        return ()
+        return None
 
     def staged(thought: Thought) -> Thought:
         if not thought.parents:
@@ -31,8 +29,24 @@ def adopt_plan(trace: Trace) -> tuple[Stage, ...]:
         stage = stages[thought.level - 1]
         return replace(thought, stage=stage.name, operation=stage.operation)
 
+    trial = Draft()
+    trial.settings = settings.changed(strategy="graph", stages=tuple(stages))
+    for thought in trace.thoughts.values():
+        trial.add(staged(thought))
+    if can_step(trial):
+        return None
     trace.rewrite(staged)
-    return tuple(stages)
+    return trial.settings
+
+
+def _stages(trace: Trace) -> list[Stage]:
+    stages: list[Stage] = []
+    for level in by_level([*trace.thoughts.values()])[1:]:
+        operations = {_operation(trace, thought) for thought in level}
+        if len(operations) > 1 or len(level) > MAX_BRANCHES or len(stages) == _MOST_STAGES:
+            return []
+        stages.append(_stage(operations.pop(), level, stages))
+    return stages
 
 
 def _operation(trace: Trace, thought: Thought) -> Operation:

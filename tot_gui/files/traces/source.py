@@ -48,11 +48,27 @@ class Source:
         return isinstance(self.json, list) and bool(self.json) and has_keys(self.json[0], *keys)
 
     def typed(self, shape: type[Shape]) -> Shape:
-        """The JSON as this type. The error gives the path of the first value that does not fit."""
+        """The JSON as this type. Other programs write null for a field that they leave out."""
         try:
-            return msgspec.convert(self.json, shape, strict=False)
-        except msgspec.ValidationError as error:
-            raise InputError(f"{error}.".replace(" - at ", " at ")) from error
+            return typed(self.json, shape)
+        except InputError as error:
+            if "got `null`" not in error.message:
+                raise
+        return typed(_without_nulls(self.json), shape)
+
+
+def typed(value: Any, shape: type[Shape]) -> Shape:
+    """The error gives the path of the first value that does not fit."""
+    try:
+        return msgspec.convert(value, shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{error}.".replace(" - at ", " at ")) from error
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    return [*map(_without_nulls, value)] if isinstance(value, list) else value
 
 
 def has_keys(value: object, *keys: str) -> bool:

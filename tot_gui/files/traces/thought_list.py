@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from pathlib import PurePath
+from typing import Any, get_args
 
 from msgspec import Struct, field
 from msgspec.structs import astuple, replace
@@ -10,6 +11,7 @@ from msgspec.structs import astuple, replace
 from tot_gui.errors import InputError
 from tot_gui.files.traces.building import Trace, by_level, scale_around
 from tot_gui.files.traces.source import Count, Score, Source
+from tot_gui.tasks.imported import file_data
 from tot_gui.thoughts.calls import Usage
 from tot_gui.thoughts.events import Cursor
 from tot_gui.thoughts.record import Annotations, SessionRecord
@@ -19,6 +21,11 @@ from tot_gui.thoughts.thought import ROOT, Operation, Reason, State, Thought
 
 TITLE = "a list of thoughts"
 
+_VOCABULARIES = {
+    "state": get_args(State),
+    "reason": get_args(Reason),
+    "operation": get_args(Operation),
+}
 _MOST_EVENTS = 200
 
 Id = str | int
@@ -27,13 +34,14 @@ Id = str | int
 class Entry(Struct):
     id: Id
     text: str
-    parents: list[Id] | None = None
+    parents: list[Id] | Id | None = None
     parent: Id | None = None
     score: Score | None = None
     criteria: dict[str, Score] = {}
-    state: State = "open"
-    reason: Reason | None = None
-    operation: Operation = "generate"
+    # Another program may mean something else by these three.
+    state: Any = None
+    reason: Any = None
+    operation: Any = None
     verified: bool = False
     stale: bool = False
     inferred: bool = False
@@ -105,12 +113,20 @@ def record_of(listing: Listing, source: Source) -> SessionRecord:
 
 
 def _thought(entry: Entry, rubric: Rubric) -> Thought:
-    parents = entry.parents or ([] if entry.parent is None else [entry.parent])
+    given = entry.parent if entry.parents in (None, "", []) else entry.parents
+    parents = given if isinstance(given, list) else [] if given is None else [given]
+    foreign = {
+        name: value
+        for name, words in _VOCABULARIES.items()
+        if (value := getattr(entry, name)) is not None and value not in words
+    }
+    entry = replace(entry, **dict.fromkeys(foreign)) if foreign else entry
     thought = Thought(
         entry.text,
         str(entry.id),
         tuple(dict.fromkeys(map(str, parents))),
-        operation=entry.operation,
+        operation=entry.operation or "generate",
+        data=file_data(foreign) if foreign else None,
         criteria=entry.criteria,
         cut=entry.reason or ("not_picked" if entry.state == "pruned" else None),
         dead_end=entry.state == "dead_end",

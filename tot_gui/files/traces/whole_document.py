@@ -7,7 +7,7 @@ from msgspec.structs import astuple, replace
 
 from tot_gui.errors import InputError
 from tot_gui.files.document import FORMAT, VERSION
-from tot_gui.files.traces.source import Count, Source, is_score
+from tot_gui.files.traces.source import Count, Source, is_score, typed
 from tot_gui.files.traces.thought_list import Entry, Spent
 from tot_gui.providers.addresses import COMPATIBLE
 from tot_gui.providers.setup import Setup, load_setup
@@ -18,7 +18,7 @@ from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.history import History
 from tot_gui.thoughts.problem import Input
 from tot_gui.thoughts.record import Annotations, SessionRecord
-from tot_gui.thoughts.text import storable
+from tot_gui.thoughts.text import shorten, storable
 
 TITLE = "a tot-gui session"
 
@@ -39,16 +39,16 @@ class _Document(Struct):
 def accepts(source: Source) -> bool:
     if not source.has_keys("format") or source.json["format"] != FORMAT:
         return False
-    return source.has_keys("events") or source.json.get("version", VERSION) != VERSION
+    return source.has_keys("events") or _version(source) != str(VERSION)
 
 
 def read(source: Source) -> list[SessionRecord]:
-    if (version := source.json.get("version", VERSION)) != VERSION:
+    if (version := _version(source)) != str(VERSION):
         raise InputError(
             f"It is of version {version}, and this program reads version {VERSION}.",
             "Update tot-gui.",
         )
-    document = source.typed(_Document)
+    document = typed(source.json, _Document)  # here a null has a meaning of its own
     # A file cannot bring an address to contact, nor a reply to be served from the cache.
     setup = load_setup()
     events = [_without_strange_addresses(event, setup) for event in document.events]
@@ -63,6 +63,10 @@ def read(source: Source) -> list[SessionRecord]:
     annotations = replace(document.annotations, origin=document.annotations.origin or source.name)
     usage = Usage(*astuple(document.usage))
     return [SessionRecord(history, annotations, calls, usage, document.inputs)]
+
+
+def _version(source: Source) -> str:
+    return shorten(str(source.json.get("version", VERSION)), 20)
 
 
 def _without_strange_addresses(event: Event, setup: Setup) -> Event:
