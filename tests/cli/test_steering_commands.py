@@ -3,6 +3,9 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
+
+from tot_gui.cli.main import tot as tot_group
 
 
 def texts(document, state):
@@ -77,3 +80,19 @@ def test_tot_needs_no_display_and_takes_its_log_from_the_environment(tmp_path):
     assert "└─ B  sayac  [2.08]  ✗ outscored" in output.decode()
     assert "simulated" in output.decode()
     assert (tmp_path / "mine.db").exists()
+
+
+@pytest.mark.parametrize("option", ["--strategy", "--provider"])
+def test_an_unknown_name_is_refused_before_it_is_stored(tot, option):
+    tot("run", "--ticket", 5003, "--steps", 1)
+    assert "named “nope”" in tot("step", 1, option, "nope", status=2)
+    assert tot("step", 1, "--steps", 2)["answer"] == "abonelik kayit birinci"
+
+
+def test_a_weight_without_a_name_is_told_how_to_write_it(tot):
+    tot("run", "--ticket", 5003)
+    assert "a=1,b=2" in tot("weights", 1, "5", status=2)
+
+
+def test_json_may_come_before_the_command():
+    assert CliRunner().invoke(tot_group, ["--json", "sessions"]).stdout.strip() == "[]"

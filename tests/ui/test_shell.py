@@ -1,4 +1,9 @@
+from collections import Counter
+
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
+
+from tot_gui.tasks.problem.starting import example_problem
 
 
 def test_an_unexpected_error_can_be_copied_and_the_session_goes_on(ui):
@@ -11,3 +16,47 @@ def test_an_unexpected_error_can_be_copied_and_the_session_goes_on(ui):
     ui.workspace.run()
     ui.settle()
     assert ui.record.status == "finished"
+
+
+def test_no_two_actions_share_a_place_in_a_menu(ui):
+    actions = [action for action, _ in ui.window.commands]
+    places = Counter((action.menu, action.place) for action in actions)
+    assert [each for each, count in places.items() if count > 1] == []
+
+
+def test_the_banner_does_not_move_the_toolbar_and_follows_to_other_pages(ui):
+    step = ui.find("Step")
+    before = step.mapTo(ui.window, QPoint())
+    ui.window.banner.say("Look here")
+    ui.settle()
+    assert (ui.banner, step.mapTo(ui.window, QPoint())) == ("Look here", before)
+    ui.press("Ctrl+L")
+    assert ui.banner == "Look here"
+    ui.click("Dismiss", ui.window.banner)
+    ui.press("Ctrl+1")
+    assert ui.banner == ""
+
+
+def test_the_title_and_status_bar_speak_of_the_page_in_front(ui):
+    ui.press("Ctrl+L")
+    assert (ui.window.windowTitle(), ui.text(ui.window.statusBar()).strip()) == (
+        "Log – tot-gui",
+        "",
+    )
+    ui.press("Ctrl+1")
+    assert ui.window.windowTitle() == "Demo ticket 5003 – tot-gui"
+    assert "Session 1" in ui.text(ui.window.statusBar())
+
+
+def test_the_tickets_give_way_to_the_sessions_but_the_outline_stays(ui):
+    def in_front():
+        docks = ui.window.search_page.docks
+        tabs = ("tickets", "sessions", "outline")
+        return [name for name in tabs if not docks[name].visibleRegion().isEmpty()]
+
+    assert in_front() == ["tickets"]
+    ui.create(example_problem("slow-api"))
+    assert in_front() == ["sessions"]
+    ui.window.search_page.show_panel("outline")
+    ui.create(example_problem("slow-api"))
+    assert in_front() == ["outline"]

@@ -1,9 +1,19 @@
+from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from tests.advisor import advisor
+from tests.loopback import Loopback
 from tot_gui.log.store import Log
+from tot_gui.providers.setup import Server, Setup, save_setup
+from tot_gui.tasks.puzzles.starting import task_problem
+from tot_gui.tasks.templates import load_template, save_template
+from tot_gui.thoughts.rubric import Criterion, Rubric, Veto
+from tot_gui.thoughts.settings import ModelChoice, Settings
+from tot_gui.thoughts.template import Template
+from tot_gui.thoughts.thought import Thought
 from tot_gui.ui.starting.first_session import show_first_session
 from tot_gui.ui.starting.new_dialog import NewDialog
 
@@ -64,6 +74,7 @@ def test_options_and_sub_options_are_typed_and_scored_with_no_model(ui):
     paste(ui.dialog().grid, "A day trip\t\t\t\t\t8,5")
     ui.click("Add", ui.dialog())
     assert [each.text for each in ui.graph.path(ui.record.winner)[1:]] == ["Seaside", "A day trip"]
+    assert "Winner: Seaside › A day trip" in ui.text()
 
 
 def test_every_example_starts_and_runs_offline(ui):
@@ -96,3 +107,56 @@ def test_a_file_of_no_known_kind_is_named_and_the_session_stays(ui, tmp_path):
     ui.choose_file(path)
     assert "photo.png" in ui.banner
     assert ui.record is before
+
+
+def test_a_decision_is_typed_by_keyboard_alone(ui):
+    def write(text):
+        for letter in text:
+            ui.press("Tab") if letter == "\t" else QTest.keyClicks(
+                ui.dialog().focusWidget(), letter
+            )
+
+    ui.press("Ctrl+N")
+    ui.qtbot.waitUntil(ui.dialog().isActiveWindow)
+    ui.press("Down", "Down", "Down")
+    write("\tWhere?\tfun\t\tOffice\t4\t\tSeaside\t9\t\t\t")
+    assert QApplication.focusWidget() in ui.dialog().buttons.buttons()
+    ui.press("Shift+Backtab", "Return")
+    assert (ui.record.problem, ui.record.answer) == ("Where?", "Seaside")
+
+
+def test_typed_options_take_a_saved_rubric_with_its_weights_and_vetoes(ui):
+    rubric = Rubric((Criterion("fit", 3), Criterion("price", 1)), (Veto({"price": 1}),))
+    save_template(Template("Vendors", settings=Settings(rubric=rubric)))
+    dialog = NewDialog(ui.window, place=30)
+    dialog.open()
+    dialog.page.saved.setCurrentText("Vendors")
+    QTest.keyClicks(dialog.page.question, "Who?")
+    paste(dialog.page.grid, "Dear\t10\t1\nFair\t8\t4")
+    ui.click("Start")
+    assert (ui.graph.find("Dear").cut, ui.graph.score(ui.record.winner)) == ("veto", 7)
+
+
+def test_typed_options_are_handed_to_a_model_and_undo_takes_them_back(ui):
+    problem = load_template("options").problem("Our API is too slow")
+    ui.create(replace(problem, options=(Thought("Buy a faster server", overall=5),)))
+    with Loopback(advisor()) as server:
+        save_setup(Setup((Server("Mine", base_url=server.url, model="small"),)))
+        menu = ui.find("Model").menu()
+        menu.aboutToShow.emit()
+        assert "Simulator" not in [each.text() for each in menu.actions()]
+        next(each for each in menu.actions() if each.text() == "small · Mine").trigger()
+        ui.settle()
+        ui.press("Space")
+    assert "Buy a faster server" in server.prompts[0]
+    assert (len(ui.graph.children(ui.graph.root)), ui.record.answer) == (4, "cache 0")
+    assert ui.window.commands["search.prompts"].isEnabled()
+    ui.press("Ctrl+Z", "Ctrl+Z")
+    assert (ui.workspace.can_generate, ui.find("Model").text()) == (False, "No model ▾")
+
+
+def test_a_model_that_only_a_trace_names_is_shown_by_that_name(ui):
+    problem = task_problem("game24", "4 9 10 13")
+    named = problem.settings.changed(proposer=ModelChoice(model="gpt-4"))
+    ui.create(replace(problem, settings=named))
+    assert ui.find("Model").text() == "gpt-4 ▾"

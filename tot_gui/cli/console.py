@@ -66,8 +66,9 @@ def with_console(function: Callable[..., None]) -> Callable[..., None]:
     @click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
     @functools.wraps(function)
     def command(log: Path | None, as_json: bool, **arguments: Any) -> None:
-        before_command = click.get_current_context().find_root().params.get("log")
-        function(Console(log or before_command or default_log(), as_json), **arguments)
+        before_command = click.get_current_context().find_root().params
+        log = log or before_command.get("log") or default_log()
+        function(Console(log, as_json or before_command.get("as_json", False)), **arguments)
 
     return command
 

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from tot_gui.cli.console import Console, with_console
 from tot_gui.cli.search_options import search_options, with_options
-from tot_gui.errors import BudgetError
+from tot_gui.cli.steering import run_with_remarks
 from tot_gui.files.document import session_document
 from tot_gui.files.exports import plan_report
 from tot_gui.session.forecast import forecast, forecast_words
 from tot_gui.session.session import Session
 from tot_gui.session.similar import similar_sessions
 from tot_gui.tasks.problem.starting import open_problem, ready
-from tot_gui.tasks.problem.warnings import about_settings, about_siblings
+from tot_gui.tasks.problem.warnings import about_settings
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.text import shorten
 
@@ -59,13 +59,6 @@ def decide(
     problem = problem_from_options(console, text, template, constraint, options)
     session = Session.create(console.log, problem)
     announce(console, session)
-    try:
-        session.run(console.control, steps)
-    except BudgetError as pause:
-        console.say(str(pause))
-    for warning in about_siblings(session.graph):
-        console.say(f"Warning: {warning}")
-    for fault in dict.fromkeys(thought.fault for thought in session.graph if thought.fault):
-        console.say(f"A call failed. {fault}")
+    run_with_remarks(console, session, steps)
     record = session.record
     console.show(session_document(record), plan_report(record).rstrip())

@@ -56,7 +56,8 @@ class _Commands(click.Group):
 @click.group(cls=_Commands)
 @click.version_option(__version__)
 @click.option("--log", type=click.Path(path_type=Path), help="The SQLite log, as in each command.")
-def tot(log: Path | None) -> None:
+@click.option("--json", "as_json", is_flag=True, help="Print only JSON, as in each command.")
+def tot(**_: object) -> None:
     """Step, steer and review Tree of Thoughts searches without a window."""
     for plugin in load_plugins():
         if plugin.fault:

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from tot_gui.errors import InputError
 from tot_gui.providers.choices import approve
-from tot_gui.thoughts.settings import ModelChoice, Settings
+from tot_gui.registry import PROVIDERS, STRATEGIES
+from tot_gui.thoughts.settings import LOCAL, SIMULATOR, ModelChoice, Settings
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -45,6 +46,7 @@ def search_options(command: Command) -> Command:
 def with_options(settings: Settings, options: dict[str, Any]) -> Settings:
     """The settings, changed by the search options that were given."""
     given = {name: value for name, value in options.items() if value is not None}
+    _check_names(given)
     choice = {name: given.pop(name) for name in ModelChoice.__struct_fields__ if name in given}
     if choice:
         base = settings.proposer if choice.keys() == {"model"} else ModelChoice("openai-compatible")
@@ -62,11 +64,19 @@ def with_options(settings: Settings, options: dict[str, Any]) -> Settings:
     return settings.changed(**given)
 
 
+def _check_names(given: dict[str, Any]) -> None:
+    """A stored session would take an unknown name for that of a plug-in that is gone."""
+    if "strategy" in given:
+        STRATEGIES[given["strategy"]]
+    if given.get("provider", SIMULATOR) not in (SIMULATOR, LOCAL):
+        PROVIDERS[given["provider"]]
+
+
 def parse_weights(text: str) -> dict[str, float]:
     weights = {}
     for pair in text.split(","):
-        name, _, number = pair.rpartition("=")
         try:
+            name, number = pair.rsplit("=", 1)
             weights[name.strip()] = float(number)
         except ValueError:
             raise InputError(f"“{pair}” is not a weight.", "Write them as a=1,b=2.") from None

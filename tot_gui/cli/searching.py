@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tot_gui.cli.console import Console, with_console
 from tot_gui.cli.deciding import announce, problem_from_options
 from tot_gui.cli.search_options import search_options, with_options
-from tot_gui.cli.steering import run_and_show
+from tot_gui.cli.steering import run_with_remarks
 from tot_gui.errors import InputError
 from tot_gui.files.task_inputs import read_inputs
 from tot_gui.search.recipes import RECIPES, closest_attempt
@@ -18,7 +18,6 @@ from tot_gui.session.session import Session
 from tot_gui.tasks.demo.task import demo_problem
 from tot_gui.tasks.problem.examples import scripts
 from tot_gui.tasks.problem.starting import example_problem
-from tot_gui.tasks.problem.warnings import about_siblings
 from tot_gui.tasks.puzzles.starting import (
     task_named,
     task_problem,
@@ -112,10 +111,9 @@ def run(
 
     session = Session.create(console.log, problem)
     announce(console, session)
-    run_and_show(console, session, steps)
+    run_with_remarks(console, session, steps)
+    console.show_session(session.record)
     graph = session.graph
-    for warning in about_siblings(graph) if graph.settings.task == "problem" else ():
-        console.say(f"Warning: {warning}")
     if session.record.status == "stuck" and (closest := closest_attempt(graph)):
         console.say(f"No answer passed the check. The closest is {graph.label(closest)}:")
         console.say(closest.text)

@@ -8,18 +8,22 @@ from tot_gui.cli.console import SESSION_ID, Console, with_console
 from tot_gui.cli.search_options import parse_weights, search_options, with_options
 from tot_gui.errors import BudgetError, InputError
 from tot_gui.session.session import Session
+from tot_gui.tasks.problem.warnings import about_siblings
 
 _session_id = click.argument("session_id", metavar="ID", type=SESSION_ID)
 _thoughts = click.argument("thoughts", metavar="THOUGHT...", nargs=-1, required=True)
 
 
-def run_and_show(console: Console, session: Session, steps: int | None) -> None:
+def run_with_remarks(console: Console, session: Session, steps: int | None) -> None:
     """Reaching the budget is no failure: the session waits, and is shown as it stands."""
     try:
         session.run(console.control, steps)
     except BudgetError as pause:
         console.say(str(pause))
-    console.show_session(session.record)
+    for warning in about_siblings(session.graph):
+        console.say(f"Warning: {warning}")
+    for fault in dict.fromkeys(thought.fault for thought in session.graph if thought.fault):
+        console.say(f"A call failed. {fault}")
 
 
 @click.command()
@@ -33,7 +37,8 @@ def step(console: Console, session_id: int, steps: int, **options: Any) -> None:
     session.configure(with_options(session.graph.settings, options))
     if session.record.status in ("finished", "stuck"):
         console.say(f"Session {session_id} is {session.record.status}. Backtrack to go on.")
-    run_and_show(console, session, steps)
+    run_with_remarks(console, session, steps)
+    console.show_session(session.record)
 
 
 @click.command()

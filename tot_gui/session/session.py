@@ -12,6 +12,8 @@ from tot_gui.search import backtracking, editing, engine, operations, pruning, r
 from tot_gui.session.assessment import assessed
 from tot_gui.session.opening import first_record
 from tot_gui.session.writer import SessionWriter
+from tot_gui.tasks.catalogue import with_defaults
+from tot_gui.tasks.prompts import stored_prompts
 from tot_gui.thoughts.control import Control, Progress
 from tot_gui.thoughts.draft import Draft
 from tot_gui.thoughts.plan import Move, Plan
@@ -19,6 +21,7 @@ from tot_gui.thoughts.problem import Input, Problem
 from tot_gui.thoughts.record import SessionRecord
 from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.task import Step
+from tot_gui.thoughts.template import prompt_inputs
 from tot_gui.thoughts.thought import Thought
 from tot_gui.thoughts.winner import tip
 
@@ -93,6 +96,15 @@ class Session(SessionWriter):
 
         self.commit("score", change, control)
 
+    def retry(self, ids: Sequence[str], control: Control | None = None) -> None:
+        """Repeat the failed calls of those of these thoughts that still have one."""
+        failed = [each for each in self.graph if each.fault and each.id in ids]
+        if unscored := [each.id for each in failed if each.parents and not each.samples]:
+            self.score(unscored, control)
+        for thought in failed:
+            if thought.id not in unscored and self.graph.is_live(self.graph[thought.id]):
+                self.expand(thought.id, control)
+
     def backtrack(self, name: str | None = None, why: str = "") -> Thought:
         """Give up on a thought, by default the tip of the best path, and return it."""
         thought = self.graph.find(name) if name else tip(self.graph)
@@ -155,6 +167,9 @@ class Session(SessionWriter):
         renamed_criteria: Mapping[str, str] | None = None,
     ) -> None:
         """Change any settings. Weights, threshold and keep decide the cuts again, with no call."""
+        if settings.task == "options" and settings.proposer.provider:
+            self._hand_over(settings)
+            return
         inputs = inputs or {}
         digests = {name: each.digest for name, each in inputs.items()}
         settings = replace(settings, inputs=settings.inputs | digests)
@@ -178,6 +193,12 @@ class Session(SessionWriter):
 
     def note(self, name: str, text: str) -> None:
         self.annotate(notes=_with(self.record.annotations.notes, self.graph.find(name).id, text))
+
+    def _hand_over(self, settings: Settings) -> None:
+        """Typed options become an open problem, with room for the model to work them out."""
+        prompts = with_defaults(stored_prompts(settings, self.record.inputs.__getitem__))
+        settings = settings.changed(task="problem", depth=max(settings.depth, 2))
+        self.configure(settings, prompt_inputs(prompts))
 
     def _find_all(self, names: Sequence[str]) -> list[Thought]:
         return [self.graph.find(name) for name in names]

@@ -105,7 +105,8 @@ class _EntryPainter(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         is_selected = option.state & QStyle.StateFlag.State_Selected
         if is_selected or option.state & QStyle.StateFlag.State_MouseOver:
-            painter.setPen(Qt.PenStyle.NoPen)
+            has_focus = option.state & QStyle.StateFlag.State_HasFocus
+            painter.setPen(QColor(colours.accent if has_focus else Qt.GlobalColor.transparent))
             painter.setBrush(QColor(colours.accent_wash if is_selected else colours.hover))
             painter.drawRoundedRect(option.rect.adjusted(4, 1, -4, -1), 6, 6)
         height = option.fontMetrics.height()

@@ -1,6 +1,7 @@
 """Small builders that keep panels short, alike, and free of guessed rich text."""
 
 import html
+import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeVar
@@ -32,6 +33,8 @@ from tot_gui.ui.theme import icon
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 Box = TypeVar("Box", bound=QBoxLayout)
 Widget = TypeVar("Widget", bound=QWidget)
+
+CTRL_CLICK = "Command+click" if sys.platform == "darwin" else "Ctrl+click"
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:

@@ -25,6 +25,7 @@ def test_the_debug_winner_comes_with_a_way_to_verify_it(ui):
     assert QApplication.clipboard().text().startswith("Compare the time")
     ui.click("That was not it")
     assert ui.graph.find("A1").dead_end
+    ui.click("Dismiss", ui.window.banner)
     assert "To verify C1: Turn the refresh off" in ui.text()
 
 
@@ -46,6 +47,9 @@ def test_failed_calls_are_retried_together(ui):
     with Loopback(lambda p: working(p) if is_proposing(p) else "Lovely!") as server:
         ui.create(problem_on(server, "plan"))
         ui.press("Space")
+        assert "Calls failed for A, B, C" in ui.banner
+        assert "A call failed for 3 thoughts" not in ui.text()  # one strip at a time
+        ui.click("Dismiss", ui.window.banner)
         assert "A call failed for 3 thoughts" in ui.text()
         server.script = working
         ui.click("Retry", ui.find("Advice"))

@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 from tests.advisor import advisor
 from tests.loopback import Loopback
 from tot_gui.tasks.templates import user_folder
+from tot_gui.thoughts.settings import ModelChoice
 from tot_gui.ui.problems import PLACE_IN_NEW
 from tot_gui.ui.starting.new_dialog import NewDialog
 
@@ -45,6 +46,8 @@ def test_a_problem_is_started_on_a_model_and_stepped(ui, new):
 
 def test_a_search_that_would_outrun_its_budget_is_warned_of(ui, new):
     page = new().page
+    assert "You will copy and paste each" in ui.text(page)
+    page.model.set_choice(ModelChoice("openai-compatible", "small", "http://127.0.0.1:1/v1"))
     assert "over the budget" not in ui.text(page)
     page.strategy.setCurrentText("Breadth-first")
     page.depth_box.setValue(4)

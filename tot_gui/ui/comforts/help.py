@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QVBoxLayout
 from tot_gui import __version__
 from tot_gui.paths import data_folder
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import Dialog, column, label, row
+from tot_gui.ui.widgets import CTRL_CLICK, Dialog, column, label, row
 
 _ON_THE_CANVAS = [
     ("Parent, child, siblings", "Arrows"),
-    ("Select several", "Ctrl+click"),
+    ("Select several", CTRL_CLICK),
     ("Pan", "Drag"),
     ("Zoom", "Wheel or pinch"),
 ]

@@ -14,6 +14,7 @@ from tot_gui.ui.graphs.plugins_dialog import PluginsDialog
 from tot_gui.ui.shell.actions import Action
 from tot_gui.ui.shell.hooks import Example, NewPage, Starter
 from tot_gui.ui.shell.window import Window
+from tot_gui.ui.widgets import CTRL_CLICK
 
 PLACE_IN_NEW = 50
 
@@ -85,7 +86,7 @@ def _action(window: Window, operation: Operation, place: int) -> Action:
         parents = _operands(graph, operation, workspace.selected)
         if why_not := obstacle(operation, parents):
             needs_more = len(parents) < 2 and operation in _OF_SEVERAL
-            advice = " Ctrl+click or Shift with an arrow key adds one." if needs_more else ""
+            advice = f" {CTRL_CLICK} or Shift with an arrow key adds one." if needs_more else ""
             window.banner.say(why_not + advice)
         else:
             window.banner.hide()

@@ -24,7 +24,7 @@ def install(window: Window) -> None:
             lambda: ModelsDialog(window).open(),
             icon="robot-outline",
             tip="Which model proposes, and which scores",
-            enabled=lambda: workspace.can_generate,
+            enabled=lambda: workspace.can_take_model,
         ),
         Action(
             "models.budget",
@@ -58,6 +58,6 @@ def install(window: Window) -> None:
     )
     window.search_page.model_slot.addWidget(ModelButton(window))
     window.statusBar().addWidget(Estimate(window))
-    window.search_page.above_canvas.addWidget(SimilarStrip(window))
+    window.search_page.hints.addWidget(SimilarStrip(window))
     Remedies(window)
     offer_copy_and_paste(window)

@@ -68,10 +68,7 @@ class BudgetDialog(Dialog):
             amount.interpretText()
             limit = amount.value() if kind == "cost" else round(amount.value())
             changes[f"max_{kind}"] = limit if is_limited.isChecked() else None
-        self._workspace.do(
-            lambda session, _: session.configure(session.graph.settings.changed(**changes)),
-            *self.outcomes(),
-        )
+        self._workspace.configure(*self.outcomes(), **changes)
 
 
 def _amount_box(kind: str) -> QDoubleSpinBox:

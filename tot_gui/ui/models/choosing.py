@@ -37,6 +37,7 @@ class ModelsDialog(Dialog):
         )
         self._scorer.setVisible(settings.scorer is not None)
         self.setMinimumSize(520, 290)
+        self._proposer.setFocus()
         if go_on:
             self.accepted.connect(go_on)
 
@@ -44,7 +45,4 @@ class ModelsDialog(Dialog):
         proposer, scorer = self._proposer.choice(), self._scorer.choice()
         is_split = self._is_split.isChecked() and scorer != proposer
         changes = {"proposer": proposer, "scorer": scorer if is_split else None}
-        self._workspace.do(
-            lambda session, _: session.configure(session.graph.settings.changed(**changes)),
-            *self.outcomes(),
-        )
+        self._workspace.configure(*self.outcomes(), **changes)

@@ -7,7 +7,7 @@ from tot_gui.session.forecast import forecast, forecast_words
 from tot_gui.thoughts.calls import Usage
 from tot_gui.ui.models.saved import news_of
 from tot_gui.ui.shell.jobs import Latest
-from tot_gui.ui.shell.window import Window
+from tot_gui.ui.shell.window import SEARCH, Window
 from tot_gui.ui.theme import icon
 from tot_gui.ui.widgets import named
 
@@ -16,7 +16,7 @@ class Estimate(QToolButton):
     def __init__(self, window: Window) -> None:
         super().__init__()
         named(self, "Estimate", "If every thought passes the threshold. Click for the budget.")
-        self._workspace = window.workspace
+        self._window, self._workspace = window, window.workspace
         self._forecasting = Latest(window.jobs, self)
         self.setProperty("role", "fold")
         self.setIcon(icon("gauge"))
@@ -25,6 +25,7 @@ class Estimate(QToolButton):
         self.clicked.connect(window.commands["models.budget"].trigger)
         self._workspace.changed.connect(self._refresh)
         self._workspace.activity_changed.connect(self._give_way)
+        window.page_changed.connect(self._give_way)
         news_of(window).saved.connect(self._refresh)
         self.hide()
 
@@ -42,4 +43,5 @@ class Estimate(QToolButton):
 
     def _give_way(self) -> None:
         """While calls are out, their progress and retries need the room."""
-        self.setVisible(bool(self.text()) and self._workspace.progress is None)
+        is_wanted = self._window.page_id == SEARCH and self._workspace.progress is None
+        self.setVisible(is_wanted and bool(self.text()))

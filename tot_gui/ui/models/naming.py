@@ -11,7 +11,7 @@ from tot_gui.thoughts.text import counted
 
 # Title, icon and a line of explanation.
 _OFFLINE = {
-    "": ("No model", "robot-off-outline", "No model is chosen yet."),
+    "": ("No model", "robot-off-outline", "Choose a model to propose and score thoughts."),
     SIMULATOR: ("Simulator", "flask-outline", "A simulated model. Nothing leaves this machine."),
     LOCAL: ("Local scorer", "laptop", "Scores by likeness of text. Nothing leaves this machine."),
     MANUAL: (
@@ -25,7 +25,9 @@ _OFFLINE = {
 def short_title_of(choice: ModelChoice) -> str:
     if choice.provider == LOCAL and choice.model:
         return f"Local scorer, {'keywords alone' if choice.model == 'keywords' else choice.model}"
-    return _OFFLINE[choice.provider][0] if choice.provider in _OFFLINE else choice.title
+    if choice.provider in _OFFLINE and not _is_only_named(choice):
+        return _OFFLINE[choice.provider][0]
+    return choice.title
 
 
 def title_of(choice: ModelChoice, setup: Setup) -> str:
@@ -45,6 +47,8 @@ def icon_of(choice: ModelChoice, *others: ModelChoice) -> str:
 
 def whereabouts(choice: ModelChoice) -> str:
     """Where the prompts go."""
+    if _is_only_named(choice):
+        return "The imported trace names it. To go on, choose a model of your own."
     if choice.provider in _OFFLINE:
         return _OFFLINE[choice.provider][2]
     try:
@@ -54,6 +58,10 @@ def whereabouts(choice: ModelChoice) -> str:
     if is_remote(choice):
         return f"Prompts leave this machine for {host}."
     return f"Prompts go to {host}, on this machine."
+
+
+def _is_only_named(choice: ModelChoice) -> bool:
+    return bool(choice.model and not choice.provider)
 
 
 def age_of(moment: float, now: float | None = None) -> str:

@@ -1,7 +1,6 @@
 """What the banner offers when a model fails or the budget is reached."""
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtCore import QObject
 
@@ -55,7 +54,10 @@ class Remedies(QObject):
             return
         labels = ", ".join(record.graph.label(each) or "the problem" for each in hit[:4])
         where = labels if len(hit) <= 4 else counted(len(hit), "thought")
-        retry = partial(_retry_calls, [each.id for each in hit])
+
+        def retry(session: Session, control: Control) -> None:
+            session.retry([each.id for each in hit], control)
+
         offers = {
             "Try again": self._here(lambda: self._workspace.do(retry)),
             "Show calls": self._window.commands["models.calls"].trigger,
@@ -68,13 +70,3 @@ class Remedies(QObject):
         record = self._workspace.record
         wanted = record and record.id
         return lambda: (now := self._workspace.record) and now.id == wanted and act()
-
-
-def _retry_calls(thought_ids: list[str], session: Session, control: Control) -> None:
-    graph = session.graph
-    failed = [graph[each] for each in thought_ids if each in graph and graph[each].fault]
-    if unscored := [each.id for each in failed if each.parents and not each.samples]:
-        session.score(unscored, control)
-    for thought in failed:
-        if thought.id not in unscored and session.graph.is_live(session.graph[thought.id]):
-            session.expand(thought.id, control)

@@ -6,6 +6,7 @@ from tot_gui.errors import InputError
 from tot_gui.providers.addresses import MANUAL, is_server
 from tot_gui.providers.setup import Setup, load_setup
 from tot_gui.registry import PROVIDERS
+from tot_gui.tasks.problem.starting import OWN_TASKS
 from tot_gui.thoughts.record import SessionRecord
 from tot_gui.thoughts.settings import LOCAL, SIMULATOR, ModelChoice
 from tot_gui.ui.shell.window import Window
@@ -43,4 +44,4 @@ def offline_providers(record: SessionRecord) -> list[str]:
     first = record.history.events[0].settings or record.graph.settings
     if first.task == "ticket":
         return [LOCAL]
-    return [SIMULATOR] if first.is_simulated or first.task != "problem" else []
+    return [SIMULATOR] if first.is_simulated or first.task not in OWN_TASKS else []

@@ -63,7 +63,9 @@ class SettingsDialog(Dialog):
         self._hours.setValue(self._before.cache_hours)
         for server in self._before.servers:
             self._append(server)
-        self._list.setCurrentRow(0)
+        if self._forms:
+            self._list.setCurrentRow(0)
+            self._list.setFocus()
         self._show_page()
         record = window.workspace.record
         self._go_to(current or (record.graph.settings.proposer if record else ModelChoice()))
@@ -108,6 +110,7 @@ class SettingsDialog(Dialog):
         self.body.addSpacing(6)
         self.body.addLayout(row(*cache, None))
         self.resize(820, 540)
+        starts[0].setFocus()
 
     def _go_to(self, choice: ModelChoice) -> None:
         """A server that only a session names is never filled in, lest a key be typed for it."""
@@ -186,7 +189,7 @@ def open_settings(window: Window) -> None:
 
     def offer(choice: ModelChoice | None) -> None:
         settings = workspace.record and workspace.record.graph.settings
-        if not (choice and settings and workspace.can_generate and window.page_id == SEARCH):
+        if not (choice and settings and workspace.can_take_model and window.page_id == SEARCH):
             return
         if choice not in (settings.proposer, settings.scorer):
             use = {f"Use {shorten(choice.title, 40)}": lambda: workspace.configure(proposer=choice)}

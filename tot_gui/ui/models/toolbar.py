@@ -32,7 +32,7 @@ class ModelButton(QToolButton):
 
     def _refresh(self) -> None:
         record = self._workspace.record
-        self.setVisible(self._workspace.can_generate)
+        self.setVisible(self._workspace.can_take_model)
         if record is None:
             return
         proposer, scorer = record.graph.settings.proposer, record.graph.settings.scorer

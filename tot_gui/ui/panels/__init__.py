@@ -7,9 +7,13 @@ from tot_gui.ui.shell.search_page import LEFT, RIGHT
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.widgets import scrolling
 
+_LEAST_WEIGHTS_HEIGHT = 262  # four criteria, and what a drag would cut
+
 
 def install(window: Window) -> None:
     page = window.search_page
     page.add_panel("tickets", "Tickets", TicketsPanel(window), LEFT)
     page.add_panel("inspector", "Inspector", scrolling(Inspector(window)), RIGHT)
-    page.add_panel("weights", "Weights", scrolling(WeightsPanel(window)), RIGHT)
+    weights = scrolling(WeightsPanel(window))
+    weights.setMinimumHeight(_LEAST_WEIGHTS_HEIGHT)
+    page.add_panel("weights", "Weights", weights, RIGHT)

@@ -152,13 +152,11 @@ class Inspector(QWidget):
             self._workspace.do(lambda session, _: command(session, thought.id, text))
 
     def _edit(self) -> None:
-        self._act_on_subject("thought.edit")
-
-    def _retry(self) -> None:
-        was_expanding = self._thought is not None and self._thought.samples > 0
-        self._act_on_subject("thought.expand" if was_expanding else "thought.score")
-
-    def _act_on_subject(self, action_id: str) -> None:
         if self._thought:
             self._workspace.select([self._thought.id])
-            self._window.commands[action_id].trigger()
+            self._window.commands["thought.edit"].trigger()
+
+    def _retry(self) -> None:
+        if (thought := self._thought) and self._workspace.moment is None:
+            self._window.banner.hide()
+            self._workspace.do(lambda session, control: session.retry([thought.id], control))

@@ -79,6 +79,7 @@ class Outlook(QLabel):
         rubric = graph.settings.rubric
         name, point = min(points.items(), key=lambda e: abs(e[1].share - rubric.shares[e[0]]))
         side = "above" if point.share > rubric.shares[name] else "below"
+        side = "at" if f"{point.share:.0%}" in ("0%", "100%") else side
         fate = f"{name_of(graph, point.leader)} takes the lead"
         fate = fate if point.leader.parents else "every thought is cut"
         self._say(f"▼ With {name} {side} {point.share:.0%}, {fate}.", "small")

@@ -17,6 +17,7 @@ from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.task import Evidence
 from tot_gui.thoughts.text import counted, format_score, shorten
 from tot_gui.thoughts.thought import Thought
+from tot_gui.ui.models.naming import age_of
 from tot_gui.ui.text_block import TextBlock
 from tot_gui.ui.theme import icon
 from tot_gui.ui.widgets import ElidedLabel, column, label, named, plain_tip, row
@@ -130,7 +131,7 @@ def _headline(call: Call) -> str:
     reply = call.reply
     facts = [call.request.purpose, counted(reply.prompt_tokens + reply.completion_tokens, "token")]
     if call.cached_from is not None:
-        facts.append(f"cached, {_age(call.at - call.cached_from)} old")
+        facts.append(f"cached, {age_of(call.cached_from, call.at)} old")
     elif call.seconds >= 0.05:
         facts.append(f"{call.seconds:.1f} s")
     facts += [f"try {call.attempt}"] if call.attempt > 1 else []
@@ -152,12 +153,6 @@ def _transcript(call: Call) -> QVBoxLayout:
             layout.addWidget(label(name, "small"))
             layout.addWidget(block)
     return layout
-
-
-def _age(seconds: float) -> str:
-    if seconds < 90:
-        return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.0f} h"
 
 
 def _parent_labels(graph: ThoughtGraph, thought: Thought) -> str:

@@ -63,6 +63,7 @@ class TicketsPanel(QWidget):
         self._source.currentIndexChanged.connect(self._relist)
         self._filter.textChanged.connect(self._relist)
         self._list.chosen.connect(self.open_ticket)
+        window.workspace.opened.connect(self._give_way)
         window.workspace.changed.connect(self._follow_session)
 
         demo = (
@@ -118,12 +119,19 @@ class TicketsPanel(QWidget):
                 self._follow_session()
             self._window.search_page.setFocus()
 
+        self._window.banner.hide()
         workspace.switch(obtain, remember)
+
+    def _give_way(self) -> None:
+        record = self._window.workspace.record
+        if record and record.graph.settings.task not in ("demo", "ticket"):
+            self._window.search_page.replace_panel("tickets", by="sessions")
 
     def _recall(self, summaries: Sequence[Summary]) -> None:
         for each in summaries:
             if key := _demo_key(each.task, each.title):
                 self._sessions.setdefault(key, (each.id, *_mark(each.status, each.diagnosis)))
+        self._list.viewport().update()
         self._follow_session()
 
     def _follow_session(self) -> None:
@@ -132,12 +140,16 @@ class TicketsPanel(QWidget):
             return
         opened_here = (key for key, known in self._sessions.items() if known[0] == record.id)
         key = next(opened_here, None) or _demo_key(record.graph.settings.task, record.title)
-        if key:
-            diagnosis = record.diagnosis.kind if record.diagnosis else None
-            self._sessions[key] = (record.id, *_mark(record.status, diagnosis))
+        diagnosis = record.diagnosis.kind if record.diagnosis else None
+        known = (record.id, *_mark(record.status, diagnosis))
+        if key and self._sessions.get(key) != known:
+            self._sessions[key] = known
+            self._list.viewport().update()
         is_listed = key is not None and key[0] == self._source.currentText()
         places = (at for at, each in enumerate(self._listed) if key and each.name == key[1])
-        self._list.highlight(next(places, None) if is_listed else None)
+        place = next(places, None) if is_listed else None
+        if place != self._list.current:
+            self._list.highlight(place)
 
 
 def _demo(number: int, _: Control) -> Problem:

@@ -44,8 +44,7 @@ def install(window: Window) -> None:
         window.hooks.examples.append(
             Example(script.place, script.title, description, partial(example_problem, name))
         )
-    # Last, so that it comes below the result that it speaks of.
-    window.built.connect(lambda: window.search_page.above_canvas.addWidget(AdviceStrip(window)))
+    window.search_page.hints.addWidget(AdviceStrip(window))
     window.commands.add(
         Action(
             "thought.scores",

@@ -56,7 +56,8 @@ class Adviser:
         graph = self._graph
         if failed := [each for each in graph if each.fault and graph.is_live(each)]:
             text = f"A call failed for {self._names(failed)}. {failed[0].fault}"
-            yield Advice(text, "warning", {"Retry": self._command(partial(_retry, failed))})
+            retry = self._command(lambda session, c: session.retry([t.id for t in failed], c))
+            yield Advice(text, "warning", {"Retry": retry})
         if lacking := [each for each in lacking_scores(graph) if not each.fault]:
             offers: dict[str, Callable[[], object]] = {"Type them…": partial(self._act, "scores")}
             if self._has_model:
@@ -123,11 +124,3 @@ class Adviser:
     def _command(self, command: Callable[[Session, Control], object]) -> Callable[[], None]:
         """A second click, while the first is still being served, must not pay twice."""
         return lambda: None if self._workspace.is_busy else self._workspace.do(command)
-
-
-def _retry(failed: list[Thought], session: Session, control: Control) -> None:
-    if unscored := [each.id for each in failed if not each.samples]:
-        session.score(unscored, control)
-    for thought in failed:
-        if thought.samples and session.graph.is_live(session.graph[thought.id]):
-            session.expand(thought.id, control)

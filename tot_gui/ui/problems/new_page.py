@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from tot_gui.errors import InputError
+from tot_gui.providers.addresses import MANUAL
 from tot_gui.session.forecast import forecast, forecast_words
 from tot_gui.session.opening import first_record
 from tot_gui.tasks.catalogue import catalogue
@@ -65,6 +66,7 @@ _SCORING = {
     "vote": ("By sibling vote", "Compares siblings directly. Weights have no effect on it."),
     "logprob": ("By log-probability", "The odds of a “Yes”: the best judge for a small model."),
 }
+_FEW_CALLS = 12
 _NO_MODEL = "No calls. You type the thoughts and their scores, and the template's rules prune them."
 
 
@@ -246,7 +248,12 @@ def _outlook(problem: Problem) -> tuple[str, list[str]]:
     usage = forecast(first_record(problem))
     if usage is None:
         return "The cost of this strategy cannot be foreseen.", warnings
-    if settings.max_tokens is not None and usage.tokens > settings.max_tokens:
+    if settings.proposer.provider == MANUAL:
+        if usage.calls > _FEW_CALLS:
+            warnings.append(
+                "You will copy and paste each of them. Fewer branches or less depth is quicker."
+            )
+    elif settings.max_tokens is not None and usage.tokens > settings.max_tokens:
         warnings.append(
             f"That is over the budget of {settings.max_tokens:,} tokens, where the search pauses."
         )

@@ -54,7 +54,7 @@ class SaveTemplateDialog(Dialog):
             done(None)
             folder = QUrl.fromLocalFile(path.parent)
             window.banner.say(
-                f"Saved as {path.name}. “{title}” is now among the templates in New ▸ A problem.",
+                f"Saved as {path.name}. “{title}” is now among the templates in New.",
                 "good",
                 {"Show the folder": lambda: QDesktopServices.openUrl(folder)},
             )

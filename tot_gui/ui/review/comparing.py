@@ -14,6 +14,7 @@ from tot_gui.ui.review.watching import LogWatcher
 from tot_gui.ui.shell.jobs import Latest
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.widgets import (
+    CTRL_CLICK,
     ElidedLabel,
     button,
     clear,
@@ -56,7 +57,7 @@ class ComparisonView(QStackedWidget):
                 splitter.addWidget(part)
         trees.setSizes([5000, 5000])
         split.setSizes([6600, 3400])
-        advice = "Under Sessions, select two with Ctrl and a click, then press Compare."
+        advice = f"Under Sessions, select two with {CTRL_CLICK}, then press Compare."
         self.addWidget(empty_state("compare-horizontal", "Compare two sessions", advice))
         self.addWidget(holder(column(verdict, (split, 1), spacing=0)))
         self.sides[0].tree.picked.connect(lambda thought_id: self._reveal_twin(0, thought_id))

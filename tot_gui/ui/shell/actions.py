@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -35,6 +36,8 @@ class Actions:
         self._window = window
         self._is_searching = is_searching
         self._entries: dict[str, tuple[Action, QAction]] = {}
+        self._soon = QTimer(window, singleShot=True, interval=0)
+        self._soon.timeout.connect(self.refresh)
 
     def __getitem__(self, action_id: str) -> QAction:
         return self._entries[action_id][1]
@@ -54,11 +57,16 @@ class Actions:
 
     def refresh(self) -> None:
         """Call when something that an `enabled` or `checked` reads has changed."""
+        self._soon.stop()
         is_searching = self._is_searching()
         for action, made in self._entries.values():
             made.setEnabled((action.anywhere or is_searching) and action.enabled())
             if action.checked:
                 made.setChecked(action.checked())
+
+    def refresh_soon(self) -> None:
+        """One step sends several signals, and should cause one refresh."""
+        self._soon.start()
 
     def fill(self, menu: QMenu, name: str) -> None:
         entries: Iterable[tuple[Action, QAction]] = (e for e in self if e[0].menu == name)

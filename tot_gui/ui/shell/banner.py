@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Literal
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from tot_gui.thoughts.text import shorten
@@ -23,6 +23,8 @@ _LONGEST_MESSAGE = 700
 
 
 class Banner(QFrame):
+    toggled = Signal(bool)  # whether it has something to say
+
     def __init__(self) -> None:
         super().__init__()
         self.tone: Tone = "accent"
@@ -38,6 +40,10 @@ class Banner(QFrame):
         layout.setContentsMargins(6, 5, 6, 5)
         self.setLayout(layout)
         self.hide()
+
+    def setVisible(self, visible: bool) -> None:
+        super().setVisible(visible)
+        self.toggled.emit(visible)
 
     def say(
         self,

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import (
     QDockWidget,
     QMainWindow,
     QMenu,
+    QTabBar,
     QTabWidget,
     QToolBar,
     QToolButton,
@@ -33,9 +34,12 @@ class SearchPage(QMainWindow):
         self.addToolBar(self.toolbar)
         self.model_slot = row(spacing=2)  # in the toolbar, after the strategy
         self.above_canvas = column(spacing=0)
+        self.hints = column(spacing=0)  # strips that can wait while the banner speaks
+        self._hints_holder = holder(self.hints)
         self.below_canvas = column(spacing=0)
         self._canvas_slot = column()
-        centre = column(self.above_canvas, (self._canvas_slot, 1), self.below_canvas, spacing=0)
+        strips = (self.above_canvas, self._hints_holder)
+        centre = column(*strips, (self._canvas_slot, 1), self.below_canvas, spacing=0)
         self.setCentralWidget(holder(centre))
 
     def set_canvas(self, canvas: QWidget) -> None:
@@ -69,6 +73,16 @@ class SearchPage(QMainWindow):
     def show_panel(self, panel_id: str) -> None:
         self.docks[panel_id].show()
         self.docks[panel_id].raise_()
+
+    def replace_panel(self, panel_id: str, by: str) -> None:
+        """If the panel's tab is in front, bring another of the same row forward."""
+        dock = self.docks[panel_id]
+        in_front = (bar.tabText(bar.currentIndex()) for bar in self.findChildren(QTabBar))
+        if dock.windowTitle() in in_front and self.docks[by] in self.tabifiedDockWidgets(dock):
+            self.docks[by].raise_()
+
+    def hold_hints(self, is_held: bool) -> None:
+        self._hints_holder.setHidden(is_held)
 
     def add_tool(self, action_id: str, *, with_text: bool = True) -> QToolButton:
         tool = QToolButton()

@@ -50,20 +50,18 @@ class Window(QMainWindow):
         rail = QFrame()
         rail.setObjectName("rail")
         rail.setLayout(self._rail)
-        content = column(self.banner, (self._stack, 1), spacing=0)
-        self.setCentralWidget(holder(row(rail, (content, 1), spacing=0)))
+        self._content = column(self.banner, (self._stack, 1), spacing=0)
+        self.setCentralWidget(holder(row(rail, (self._content, 1), spacing=0)))
         self.add_page(SEARCH, "Search", "file-tree-outline", lambda: self.search_page, "Ctrl+1")
         self.page(SEARCH)
 
         workspace.failed.connect(self.report)
         workspace.changed.connect(self._show_title)
-        for signal in (
-            workspace.changed,
-            workspace.shown_changed,
-            workspace.selection_changed,
-            workspace.activity_changed,
-        ):
-            signal.connect(self.commands.refresh)
+        self.banner.toggled.connect(self.search_page.hold_hints)
+        # At once, as the key that acts on a selection may already be waiting.
+        workspace.selection_changed.connect(self.commands.refresh)
+        for signal in (workspace.changed, workspace.shown_changed, workspace.activity_changed):
+            signal.connect(self.commands.refresh_soon)
 
     def add_page(
         self, page_id: str, title: str, icon_name: str, make: Callable[[], QWidget], *keys: str
@@ -100,6 +98,8 @@ class Window(QMainWindow):
         page = self.page(page_id)
         is_another, self.page_id = page_id != self.page_id, page_id
         self._stack.setCurrentWidget(page)
+        self._place_banner()
+        self._show_title()
         page.setFocus()
         self.commands.refresh()
         if is_another:
@@ -153,4 +153,16 @@ class Window(QMainWindow):
 
     def _show_title(self) -> None:
         record = self.workspace.record
-        self.setWindowTitle(f"{record.title} – tot-gui" if record else "tot-gui")
+        if self.page_id == SEARCH:
+            subject = record.title if record else ""
+        else:
+            subject = self.commands[f"page.{self.page_id}"].text()
+        self.setWindowTitle(f"{subject} – tot-gui" if subject else "tot-gui")
+
+    def _place_banner(self) -> None:
+        """Above the toolbar, it would move Step from under the pointer as it came and went."""
+        place = self.search_page.above_canvas if self.page_id == SEARCH else self._content
+        if place.indexOf(self.banner) < 0:
+            is_hidden = self.banner.isHidden()
+            place.insertWidget(0, self.banner)
+            self.banner.setHidden(is_hidden)

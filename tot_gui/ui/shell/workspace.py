@@ -63,6 +63,12 @@ class Workspace(QObject):
         return task in TASKS.names() and TASKS[task]().can_generate
 
     @property
+    def can_take_model(self) -> bool:
+        """Typed options can be handed to one."""
+        is_typed = self.record is not None and self.record.graph.settings.task == "options"
+        return is_typed or self.can_generate
+
+    @property
     def selected(self) -> list[Thought]:
         return [self.shown[each] for each in self.selection] if self.shown else []
 
@@ -113,8 +119,17 @@ class Workspace(QObject):
         last, again = self._last_failure or (None, None)
         return again if last is error else None
 
-    def configure(self, **fields: Any) -> None:
-        self.do(lambda session, _: session.configure(session.graph.settings.changed(**fields)))
+    def configure(
+        self,
+        then: Callable[[None], object] | None = None,
+        failed: Callable[[Exception], object] | None = None,
+        /,
+        **fields: Any,
+    ) -> None:
+        def change(session: Session, _: Control) -> None:
+            session.configure(session.graph.settings.changed(**fields))
+
+        self.do(change, then, failed)
 
     def annotate(self, **fields: Any) -> None:
         self.do(lambda session, _: session.annotate(**fields))
@@ -161,7 +176,6 @@ class Workspace(QObject):
             self._show(record.graph)
 
     def close(self) -> None:
-
         self._commands.close()
         self._let_go()
         self.jobs.close()

@@ -12,10 +12,7 @@ from tot_gui.thoughts.control import Control
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.starting.examples import FIRST_TICKET
 
-_HINT = (
-    "Press Space to grow the first level. This is a demo ticket on a simulated model; "
-    "New starts from your own tickets or problem."
-)
+_HINT = "Press Space to grow the first level of this simulated demo. New starts your own."
 
 
 class _LastSession(Struct):

@@ -29,6 +29,7 @@ class NewDialog(Dialog):
         self.body.addLayout(row(self.ways, (form, 1), spacing=16))
         self.ways.highlight([each.place for each in starters].index(place))
         self.resize(940, 620)
+        self.ways.setFocus()
 
     @property
     def page(self) -> NewPage:
@@ -41,6 +42,7 @@ class NewDialog(Dialog):
             return
         window = self._window
         done, failed = self.outcomes()
+        window.banner.hide()
 
         def arrive() -> None:
             done(None)

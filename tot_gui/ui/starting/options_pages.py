@@ -9,15 +9,17 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit
 from tot_gui.errors import InputError
 from tot_gui.files.options import looks_like_options, options_problem
 from tot_gui.files.tables import TABLE_FILTER, Table, is_table, read_table
+from tot_gui.tasks.problem.starting import problem_templates
 from tot_gui.tasks.templates import load_template
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.rubric import Criterion, Rubric
+from tot_gui.thoughts.template import Template
 from tot_gui.ui.shell.hooks import NewPage, Opener
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.steering.option_grid import OptionGrid
 from tot_gui.ui.steering.score_fields import scale_advice
 from tot_gui.ui.table_preview import TablePreview
-from tot_gui.ui.widgets import ElidedLabel, ask_for_file, button, column, label, named, row
+from tot_gui.ui.widgets import ElidedLabel, ask_for_file, button, choice, column, label, named, row
 
 
 def option_table_opener(window: Window) -> Opener:
@@ -41,11 +43,17 @@ class TypedOptionsPage(NewPage):
         rubric = self._template.settings.rubric
         self.question = _question_field()
         self.criteria = named(QLineEdit(", ".join(rubric.names)), "Criteria", "Separated by commas")
+        usable = {n: each for n, each in problem_templates().items() if isinstance(each, Template)}
+        self._rubrics = {"": rubric} | {n: each.settings.rubric for n, each in usable.items()}
+        titles = {"": "From a template…"} | {name: each.title for name, each in usable.items()}
+        self.saved = choice("Criteria from a template", titles)
+        self.saved.setFixedWidth(170)
         self.grid = OptionGrid(rubric, "Option")
-        self.criteria.textEdited.connect(lambda: self.grid.set_rubric(self._rubric()))
+        self.criteria.textChanged.connect(self._show_columns)
+        self.saved.currentIndexChanged.connect(self._take_saved)
         form = QFormLayout()
         form.addRow("Question", self.question)
-        form.addRow("Criteria", self.criteria)
+        form.addRow("Criteria", row((self.criteria, 1), self.saved))
         advice = f"{scale_advice(rubric)} For sub-options, select an option later and press A."
         self.setLayout(column(form, (self.grid, 1), label(advice, "small", wrap=True)))
         self.setFocusProxy(self.question)
@@ -58,12 +66,19 @@ class TypedOptionsPage(NewPage):
         )
         return lambda: problem
 
+    def _take_saved(self) -> None:
+        self.criteria.setText(", ".join(self._rubrics[self.saved.currentData()].names))
+        self._show_columns()
+
+    def _show_columns(self) -> None:
+        self.grid.set_rubric(self._rubric())
+
     def _rubric(self) -> Rubric:
-        """The default weights while the names are the default ones, and equal weights otherwise."""
-        default = self._template.settings.rubric
+        """The template's weights and vetoes while the names are its own, else equal weights."""
+        default = self._rubrics[self.saved.currentData()]
         typed = (name.strip() for name in self.criteria.text().split(","))
         names = list({name.casefold(): name for name in typed if name}.values())
-        if names == default.names:
+        if ", ".join(names) == ", ".join(default.names):
             return default
         described = {each.name: each.description for each in default.criteria}
         return Rubric(tuple(Criterion(name, 1.0, described.get(name, "")) for name in names))

@@ -10,6 +10,6 @@ from tot_gui.ui.steering.toolbar import fill_toolbar
 def install(window: Window) -> None:
     add_search_actions(window)
     ThoughtActions(window)
-    window.statusBar().addPermanentWidget(StatusLine(window.workspace))
+    window.statusBar().addPermanentWidget(StatusLine(window))
     window.statusBar().setSizeGripEnabled(False)
     window.built.connect(lambda: fill_toolbar(window))

@@ -18,6 +18,8 @@ from tot_gui.thoughts.thought import Thought
 from tot_gui.ui.steering.score_fields import OVERALL, with_typed_scores
 from tot_gui.ui.widgets import named, plain_tip
 
+_Hint = QAbstractItemDelegate.EndEditHint
+
 _FIRST_ROWS = 4
 
 
@@ -85,12 +87,29 @@ class OptionGrid(QTableWidget):
         else:
             super().keyPressEvent(event)
 
-    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+    def closeEditor(self, editor: QWidget, hint: _Hint) -> None:
         """Enter goes down a row, and to the start of a blank one. Enter again ends the dialog."""
+        is_forward = hint == _Hint.EditNextItem
+        if hint in (_Hint.EditNextItem, _Hint.EditPreviousItem) and self._is_at_end(is_forward):
+            super().closeEditor(editor, _Hint.NoHint)
+            self.focusNextPrevChild(is_forward)
+            return
         super().closeEditor(editor, hint)
         below = self.currentRow() + 1
-        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below < self.rowCount():
+        if hint == _Hint.SubmitModelCache and below < self.rowCount():
             self.setCurrentCell(below, self.currentColumn() if any(self._row(below)) else 0)
+
+    def focusNextPrevChild(self, is_forward: bool) -> bool:
+        """Tab leaves at either end, where Qt would go round the cells for ever."""
+        self.setTabKeyNavigation(not self._is_at_end(is_forward))
+        return super().focusNextPrevChild(is_forward)
+
+    def _is_at_end(self, is_forward: bool) -> bool:
+        at, column = self.currentRow(), self.currentColumn()
+        if not is_forward:
+            return (at, column) == (0, 0)
+        is_past_the_text = not any(any(self._row(each)) for each in range(at, self.rowCount()))
+        return is_past_the_text or (at + 1, column + 1) == (self.rowCount(), self.columnCount())
 
     def _paste(self) -> None:
         top, left = max(0, self.currentRow()), max(0, self.currentColumn())

@@ -65,6 +65,7 @@ class SettingsDialog(Dialog):
         self.body.addLayout(form)
         advice = "A change of keep applies at once. The rest apply from the next step."
         self.body.addWidget(label(advice, "small", wrap=True))
+        self._numbers["branches"].setFocus()
         self.setMinimumWidth(440)
 
     def submit(self) -> None:
@@ -80,10 +81,7 @@ class SettingsDialog(Dialog):
             "temperature": None if temperature < 0 else temperature,
             "cached": self._cached.isChecked(),
         }
-        self._workspace.do(
-            lambda session, _: session.configure(session.graph.settings.changed(**changes)),
-            *self.outcomes(),
-        )
+        self._workspace.configure(*self.outcomes(), **changes)
 
     def _follow_the_demos_procedure(self) -> None:
         """On the demo desk, the model's pick keeps as many paths as it has branches."""

@@ -4,14 +4,15 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from tot_gui.thoughts.text import counted, shorten
 from tot_gui.thoughts.wording import usage_facts
-from tot_gui.ui.shell.workspace import Workspace
+from tot_gui.ui.shell.window import SEARCH, Window
 from tot_gui.ui.widgets import label, named, plain_tip, row
 
 
 class StatusLine(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._window = window
+        self._workspace = workspace = window.workspace
         self._activity = label(role="dim")
         self._bar = named(QProgressBar(), "Progress")
         self._bar.setFixedWidth(110)
@@ -22,6 +23,7 @@ class StatusLine(QWidget):
         self.setLayout(layout)
         workspace.changed.connect(self._refresh)
         workspace.activity_changed.connect(self._refresh)
+        window.page_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -31,7 +33,7 @@ class StatusLine(QWidget):
         if progress:
             self._bar.setRange(0, 1000 if progress.total else 0)
             self._bar.setValue(1000 * progress.done // max(1, progress.total))
-        if record is None:
+        if record is None or (self._window.page_id != SEARCH and progress is None):
             self._facts.clear()
             return
         facts = [f"Session {record.id}", record.status, counted(len(record.graph) - 1, "thought")]

@@ -159,8 +159,9 @@ class ThoughtActions(QObject):
                 workspace.do(lambda session, _: session.explain_dead_end(dead_end.id, why))
 
         reason = named(QLineEdit(), "Why it is a dead end")
-        reason.setPlaceholderText("Why? Later prompts will carry it")
-        reason.setMinimumWidth(280)
+        has_prompts = workspace.can_generate and graph.settings.task != "demo"
+        reason.setPlaceholderText("Why? Later prompts will carry it" if has_prompts else "Why?")
+        reason.setFixedWidth(230)
         reason.editingFinished.connect(keep_reason)
         reason.returnPressed.connect(window.search_page.setFocus)
         reason.returnPressed.connect(window.banner.hide)

@@ -1,0 +1,76 @@
+"""Whatever Tab reaches has a name for screen readers, on every page and in every dialog."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible
+from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QLineEdit, QWidget
+
+from tot_gui.providers.setup import Server, Setup, save_setup
+from tot_gui.tasks.problem.starting import example_problem
+from tot_gui.ui.starting.new_dialog import NewDialog
+
+
+def name_of(widget):
+    if isinstance(widget, QComboBox):  # on Linux, Qt answers with its current text
+        return widget.accessibleName()
+    return QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
+
+
+def nameless(window):
+    return {
+        f"{type(each).__name__} in {type(each.parent()).__name__}, {each.window().windowTitle()}"
+        for each in window.findChildren(QWidget)
+        if each.isVisible()
+        and each.focusPolicy() & Qt.FocusPolicy.TabFocus
+        and not (each.focusProxy() or isinstance(each.window(), QFileDialog) or name_of(each))
+    }
+
+
+@pytest.fixture
+def ui(ui):
+    save_setup(Setup((Server("Mine", base_url="http://127.0.0.1:1/v1", model="small"),)))
+    ui.create(example_problem("auth-refactor"))
+    ui.press("F5")
+    return ui
+
+
+def test_a_control_without_a_name_is_noticed(ui):
+    QLineEdit(ui.window.search_page).show()
+    assert [each for each in nameless(ui.window) if each.startswith("QLineEdit in SearchPage")]
+
+
+def test_every_page_and_panel(ui):
+    found = set()
+    for panel in ui.window.search_page.docks:
+        ui.window.search_page.show_panel(panel)
+        found |= nameless(ui.window)
+    for action, _ in ui.window.commands:
+        if action.id.startswith("page."):
+            ui.trigger(action.id)
+            found |= nameless(ui.window)
+    assert found == set()
+
+
+def test_every_way_to_start(ui):
+    dialog, found = NewDialog(ui.window), set()
+    dialog.open()
+    for at in range(len(ui.window.hooks.starters)):
+        dialog.ways.highlight(at)
+        ui.settle()
+        found |= nameless(ui.window)
+    assert found == set()
+
+
+def test_every_dialog_in_the_menus(ui):
+    found, opened = set(), 0
+    for action, made in ui.window.commands:
+        ui.window.show_page("search")
+        ui.select(*(("A", "B") if action.id in ("thought.merge", "thought.distill") else ("B",)))
+        if action.title.endswith("…") and made.isEnabled():
+            ui.trigger(action.id)
+            found |= nameless(ui.window)
+            for dialog in ui.window.findChildren(QDialog):
+                opened += dialog.isVisible()
+                dialog.reject()
+    assert opened > 20
+    assert found == set()
