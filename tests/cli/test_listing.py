@@ -39,7 +39,7 @@ def test_restoring_keeps_what_it_replaces_and_reuses_no_id(tot, log, tmp_path):
     typed(log, "Made later")
     junk.write_text("no log" * 500)
     assert "the log itself" in tot("backup", log.path, status=2)
-    assert "not a tot-gui log" in tot("restore", junk, "--yes", status=1)
+    assert "not a tot-gui log" in tot("restore", junk, "--yes", status=2)
     assert found(log, "") == [2, 1]
     kept = tot("restore", backup, "--yes")["kept"]
     assert found(log, "") == [1]

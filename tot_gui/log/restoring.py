@@ -1,10 +1,10 @@
 """Putting a backup in the log's place. What was there is always kept beside it."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
-from tot_gui.errors import InputError
+from tot_gui.errors import InputError, LogError
 from tot_gui.log import faults, locks
 from tot_gui.log.copies import OWN_ENDINGS, beside, copy_database
 from tot_gui.log.database import LogFile, check_pages, version_of
@@ -53,14 +53,19 @@ def set_aside(path: Path, backup: Path | None = None) -> Path:
 def _copy_checked(backup: Path, target: Path) -> None:
     if not backup.is_file():
         raise InputError(f"There is no file {backup}.")
-    try:
-        with closing(sqlite3.connect(f"{backup.resolve().as_uri()}?mode=ro", uri=True)) as source:
+    with ExitStack() as stack:
+        try:
+            source = sqlite3.connect(f"{backup.resolve().as_uri()}?mode=ro", uri=True)
+            stack.callback(source.close)
             if not version_of(source, backup):
                 raise faults.not_a_log(backup, "empty")
             check_pages(source, backup)
-            copy_database(source, target)
-    except sqlite3.Error as error:
-        raise faults.explained(backup, error) from error
+        except (sqlite3.Error, LogError) as error:
+            fault = error if isinstance(error, LogError) else faults.explained(backup, error)
+            raise InputError(
+                fault.message, "Nothing was changed. Choose another backup."
+            ) from error
+        copy_database(source, target)
 
 
 def _reserve_ids(file: LogFile, newest_ids: list[tuple[str, int]]) -> None:

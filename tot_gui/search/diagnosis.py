@@ -42,6 +42,9 @@ def diagnose(graph: ThoughtGraph, judge: Judge, winner: Thought | None) -> Diagn
         sentence = f"Solved: {name_of(graph, winner)} is right."
         return Diagnosis("solved", sentence, winner.id, winner.level)
     on_track = [each for each in graph if each.parents and judge.is_on_track(each)]
+    if not on_track and not judge.is_on_track(graph.root):
+        sentence = "The problem has no right answer, so no search could have found one."
+        return Diagnosis("never_proposed", sentence, graph.root.id, 0)
     right = [each for each in on_track if judge.is_right(each)]
     if kept := [each for each in right if graph.is_live(each)]:
         return _lost_final_pick(graph, kept, winner)

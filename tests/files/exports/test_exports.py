@@ -1,6 +1,7 @@
 import html
 import json
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -17,6 +18,7 @@ from tests.traces import AWKWARD, imported
 from tot_gui.errors import InputError, TotError
 from tot_gui.files.document import session_document
 from tot_gui.files.exports import TEXT_FORMATS, as_text, plan_report, write_text
+from tot_gui.files.exports.journal import with_entry
 from tot_gui.files.exports.markup import plain
 from tot_gui.session.session import Session
 from tot_gui.thoughts.problem import Problem
@@ -97,6 +99,21 @@ def test_a_private_journal_stays_private(demo, tmp_path):
     journal.touch(0o600)
     write_text(demo.record, journal)
     assert journal.stat().st_mode & 0o777 == 0o600
+
+
+def test_any_journal_keeps_its_lines_and_takes_an_outcome_once(demo):
+    chance, blank = random.Random(2), demo.record
+    demo.annotate(outcome="worked", lesson="Keep two.", reflections={"Enough?": "Yes"})
+    pieces = [b"## Mine", b"**Outcome:** Mine.", b"- a", b"", b"caf\xe9", b"<!--", b"```"]
+    for _ in range(200):
+        lines = with_entry(b"", blank).splitlines()
+        for piece in chance.choices(pieces, k=4):
+            lines.insert(chance.randint(len(lines) - 6, len(lines)), piece)
+        filled = with_entry(chance.choice([b"\n", b"\r\n"]).join(lines), demo.record)
+        rest = iter(filled.splitlines())
+        assert all(line in rest for line in lines if line and b"Not recorded" not in line)
+        assert filled.count(b"**Outcome:** Worked.") == filled.count(b"**Decision:**") == 1
+        assert with_entry(filled, demo.record) == filled
 
 
 def test_the_plan_has_its_path_cuts_risks_and_image(qapp, demo, tmp_path):

@@ -151,3 +151,36 @@ def test_any_graph_in_any_order_keeps_its_edges(tmp_path, draws):
     for content in (listing(*((id_, parents[id_], "x") for id_ in order)), graphml(nodes + edges)):
         (record,) = read_trace(write(tmp_path, content))
         assert {each.id: list(each.parents) for each in record.graph} == parents
+
+
+OPERATIONS = ["generate", "selector", "score", "keep_best_n", "keep_valid", "aggregate", "improve"]
+
+
+@settings(seeded, max_examples=60)
+@given(st.data())
+def test_any_run_of_operations_gives_a_search_that_is_over(log, draws):
+    operations = traces.graph_of_thoughts()[:-1]
+    states = [state for each in operations for state in each["thoughts"]]
+    for _ in range(draws.draw(st.integers(1, 4))):
+        thoughts = draws.draw(st.lists(st.sampled_from(states), max_size=3))
+        extra = {"operation": draws.draw(st.sampled_from(OPERATIONS)), "thoughts": thoughts}
+        operations.insert(draws.draw(st.integers(0, len(operations))), extra)
+    record = imported(log, operations).record
+    assert record.status in ("finished", "stuck") or record.graph.settings.task == "imported"
+    assert len(imported(log, as_text(record, ".json")).graph) == len(record.graph)
+
+
+@seeded
+@given(st.data())
+def test_graphml_with_any_stretch_replaced_is_refused_or_read(log, draws):
+    text = as_text(imported(log, SAMPLES[0]).record, ".graphml")
+    start = draws.draw(st.integers(0, len(text)))
+    end = start + draws.draw(st.integers(0, 40))
+    text = text[:start] + draws.draw(st.text('<>/"&; 09.-enrt', max_size=5)) + text[end:]
+    try:
+        session = imported(log, text)
+    except InputError as error:
+        message = error.message
+        assert message.startswith("trace.json cannot be imported. ")
+    else:
+        assert as_text(session.record, ".txt")

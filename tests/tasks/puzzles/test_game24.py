@@ -4,20 +4,16 @@ from collections import Counter
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
-from msgspec.structs import replace
 
+from tests import puzzling
 from tot_gui.errors import InputError
-from tot_gui.session.session import Session
 from tot_gui.tasks.puzzles.game24 import rules
 from tot_gui.tasks.puzzles.starting import task_problem
 from tot_gui.thoughts.thought import Thought
 
 
-def solve(log, puzzle, steps=None, **changes):
-    problem = task_problem("game24", puzzle)
-    session = Session.create(log, replace(problem, settings=problem.settings.changed(**changes)))
-    session.run(steps=steps)
-    return session
+def solve(log, puzzle, **changes):
+    return puzzling.solve(log, "game24", puzzle, **changes)
 
 
 @pytest.mark.parametrize(
@@ -94,6 +90,8 @@ def test_the_puzzle_that_needs_fractions_is_solved(log, changes):
 def test_an_impossible_puzzle_ends_with_no_answer(log):
     record = solve(log, "1 1 1 1").record
     assert (record.status, record.answer) == ("stuck", None)
+    assert "has no right answer" in record.diagnosis.sentence
+    assert not record.diagnosis.remedy
 
 
 def test_enough_branches_give_every_legal_move(log):

@@ -8,6 +8,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from tot_gui.errors import InputError
+from tot_gui.files.task_inputs import read_inputs
 from tot_gui.tasks.puzzles.divisible import Share
 from tot_gui.tasks.puzzles.documents import read_merged
 from tot_gui.tasks.puzzles.keywords import read_counts
@@ -107,6 +108,15 @@ def test_any_input_is_refused_or_has_a_stable_form(name, text):
     except InputError:
         return
     assert task.canonical(canonical) == canonical
+
+
+@seeded
+@given(NUMBERS, st.sampled_from(["Unsorted\n{}", 'ID,Unsorted\n0,"{}"', "{}"]), st.booleans())
+def test_numbers_read_back_from_a_file(tmp_path_factory, numbers, form, is_windows):
+    path = tmp_path_factory.getbasetemp() / "numbers.csv"
+    text = form.format(write_numbers(numbers) if "ID" in form else "\n".join(map(str, numbers)))
+    path.write_text(text, "utf-16" if is_windows else "utf-8", newline="\r\n" * is_windows)
+    assert [*map(parse_numbers, read_inputs(task_named("sort"), [path]))] == [numbers]
 
 
 @seeded

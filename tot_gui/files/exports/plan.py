@@ -82,6 +82,8 @@ def _why_pruned(record: SessionRecord, thought: Thought) -> str:
     line = thought_line(graph, thought)
     if thought.dead_end and (why := record.annotations.dead_end_reasons.get(thought.id)):
         return f"{line}: {plain(why)}"
+    if len(graph.settings.rubric.criteria) < 2:  # the score says it all
+        return line
     if weak := criteria_of(graph, thought, _weak_criteria(graph, thought)):
         return f"{line}: weak on {weak}"
     criteria = criteria_of(graph, thought)

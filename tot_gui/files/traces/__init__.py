@@ -50,4 +50,5 @@ def read_trace(path: Path) -> list[SessionRecord]:
         titles = "; ".join(each.TITLE for each in _FORMATS)
         raise InputError("It holds no search in a known format.", f"The formats are: {titles}.")
     except InputError as error:
-        raise InputError(f"{path.name} cannot be imported. {error.message}", error.hint) from error
+        message = f"{path.name or path} cannot be imported. {error.message}"
+        raise InputError(message, error.hint) from error

@@ -20,7 +20,7 @@ _MOST_STAGES = 100
 def adopt_plan(trace: Trace, settings: Settings) -> Settings | None:
     """Make each level a stage. None unless that plan accounts for all that the search did."""
     stages = _stages(trace)
-    if not stages or stages[0].operation != "split":
+    if not stages:
         return None
 
     def staged(thought: Thought) -> Thought:
@@ -43,7 +43,8 @@ def _stages(trace: Trace) -> list[Stage]:
     stages: list[Stage] = []
     for level in by_level([*trace.thoughts.values()])[1:]:
         operations = {_operation(trace, thought) for thought in level}
-        if len(operations) > 1 or len(level) > MAX_BRANCHES or len(stages) == _MOST_STAGES:
+        is_regular = len(operations) == 1 and (stages or operations == {"split"})
+        if not is_regular or len(level) > MAX_BRANCHES or len(stages) == _MOST_STAGES:
             return []
         stages.append(_stage(operations.pop(), level, stages))
     return stages

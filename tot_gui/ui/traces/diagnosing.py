@@ -77,7 +77,8 @@ def add_diagnosis_actions(window: Window) -> None:
 def repair_for(window: Window) -> Repair | None:
     workspace = window.workspace
     record = workspace.record
-    if record is None or record.diagnosis is None or workspace.moment:
+    # Level 0 is the problem itself, which has no answer to find.
+    if record is None or record.diagnosis is None or not record.diagnosis.level or workspace.moment:
         return None
     found, can_generate = record.diagnosis, workspace.can_generate
     thought = record.graph[found.thought]
