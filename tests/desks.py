@@ -5,6 +5,7 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import openpyxl
 import pytest
 
 from tot_gui.errors import ProviderError
@@ -56,6 +57,18 @@ def new_batch(log, sources=SHOP, choice=KEYWORDS, mask=False, **settings):
     )
     method = Method(ticket_settings(desk, choice).changed(**settings), mask=mask)
     return TicketBatch.begin(log, sources, export, desk, method), desk
+
+
+def two_sheets(folder):
+    """A workbook with coded tickets on the sheet Old, and one to code on New."""
+    book = openpyxl.Workbook()
+    book.active.title = "Old"
+    for row in (("Body", "Code"), ("the printer jams", "A"), ("a refund please", "B")):
+        book["Old"].append(row)
+    book.create_sheet("New").append(("Key", "Body"))
+    book["New"].append(("1", "where is my refund"))
+    book.save(folder / "book.xlsx")
+    return folder / "book.xlsx"
 
 
 def real_model():

@@ -1,11 +1,12 @@
 import openpyxl
 import pytest
 
-from tests.desks import SHOP, hub, real_model
+from tests.desks import SHOP, hub, real_model, two_sheets
 from tests.loopback import Loopback
 from tot_gui.files.tables import read_table
 
 _LABELS = ("--text", "Description", "--labels", "Area,Problem")
+_WORDS = ("apple", "brick", "cloud", "drum", "eagle", "fjord", "grape", "hotel")
 _BY_KEYWORDS = (*_LABELS, "--examples", SHOP.examples, "--model", "keywords")
 
 
@@ -48,6 +49,7 @@ def test_unlabelled_tickets_by_categories_stay_text_in_a_workbook(tot, tmp_path)
         (("--examples", "missing.csv"), "cannot be read"),
         (("--provider", "simulator"), "only the demo"),
         (("--weights", "speed=1"), "no criterion"),
+        (("--model", "./missing"), "no folder"),
         (("--strategy", "luck"), "no strategy"),
     ],
 )
@@ -84,3 +86,62 @@ def test_the_same_command_completes_an_unfinished_batch(tot, log):
     log.delete([19, 20])
     assert tot("triage", SHOP.tickets, *_BY_KEYWORDS) == first
     assert len(log.sessions()) == 20
+
+
+def _coded(tot, folder, tickets, *options):
+    (folder / "t.csv").write_text(tickets, "utf-8")
+    found = tot(
+        "triage", folder / "t.csv", "--model", "keywords", "--out", folder / "o.csv", *options
+    )
+    return found, read_table(folder / "o.csv")
+
+
+def test_masking_does_not_let_a_ticket_learn_its_own_label(tot, tmp_path):
+    rows = [f"{word} call 555 123 456{at},{'AB'[at % 2]}" for at, word in enumerate(_WORDS)]
+    tickets, own = "\n".join(["Body,Code", *rows]), ("--examples", tmp_path / "t.csv")
+    plain, _ = _coded(tot, tmp_path, tickets, *own)
+    masked, _ = _coded(tot, tmp_path, tickets, *own, "--mask")
+    assert masked["accuracy"] == plain["accuracy"] < 1
+
+
+def test_a_label_column_that_is_empty_throughout_still_gets_its_column(tot, tmp_path):
+    options = ("--examples", tmp_path / "t.csv", "--labels", "Top,Sub")
+    _, table = _coded(tot, tmp_path, "Body,Top,Sub\nmy refund,Refund,\nmy login,Login,\n", *options)
+    assert table.columns[3:5] == ("tot_Top", "tot_Sub")
+    assert table.rows[0][3:5] == ("Refund", "")
+
+
+@pytest.mark.parametrize("joiner", ["::", " > ", ">"])
+def test_paths_come_back_as_the_export_writes_them(tot, tmp_path, joiner):
+    tickets = f"Body,Topic\nmy refund,Money{joiner}Refund\nmy login,Account{joiner}Login\n"
+    found, table = _coded(tot, tmp_path, tickets, "--examples", tmp_path / "t.csv")
+    assert [row[2] for row in table.rows] == [row[1] for row in table.rows]
+    assert len(found["accuracy_by_level"]) == 2
+
+
+def test_a_label_that_the_tree_lacks_was_never_proposed(tot, tmp_path):
+    tickets = "Description,Area,Problem\nMy parcel is late,Billing,Gift cards\n"
+    found, _ = _coded(tot, tmp_path, tickets, *_LABELS, "--examples", SHOP.examples, "--keep", "1")
+    assert found["misses"] == {"never_proposed": 1}
+
+
+@pytest.mark.parametrize(
+    ("printer", "refund"),
+    [
+        ("打印机坏了", "我要退款"),
+        ("Принтер сломан", "Верните деньги"),
+        ("की कु के", "का को कू"),
+        ("ก" * 30 + "เครื่องพิมพ์เสีย", "ก" * 30 + "ขอเงินคืน"),
+    ],
+)
+def test_keywords_tell_tickets_apart_in_any_script(tot, tmp_path, printer, refund):
+    (tmp_path / "e.csv").write_text(f"Body,Code\n{printer},A\n{refund},B\n", "utf-8")
+    tickets = f"Body\n{refund} 1\n{printer} 2\n"
+    _, table = _coded(tot, tmp_path, tickets, "--examples", tmp_path / "e.csv")
+    assert [row[1] for row in table.rows] == ["B", "A"]
+
+
+def test_the_examples_may_be_on_another_sheet(tot, tmp_path):
+    book = two_sheets(tmp_path)
+    found = tot("triage", book, "--sheet", "New", "--examples-sheet", "Old", "--model", "keywords")
+    assert (found["tickets"], tot("branches")["answer"]) == (1, "B")

@@ -1,9 +1,12 @@
+from contextlib import suppress
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tot_gui.errors import InputError
-from tot_gui.files.options import looks_like_options, options_problem, parse_score
+from tot_gui.files.options import looks_like_options, options_problem
+from tot_gui.files.options_scores import parse_score
 from tot_gui.files.tables import Table
 
 
@@ -41,3 +44,15 @@ def test_options_are_told_from_tickets():
 def test_text_columns_become_the_subtitle():
     problem = options_problem(table("name,maker,taste", "Tea,Home blend,8"), "What to drink?")
     assert (problem.root.text, problem.options[0].gloss) == ("What to drink?", "Home blend")
+
+
+_CELLS = st.sampled_from(["", "Tea", "8", "7/10", "-1", "0", "30%", "Weight", "Total", "cost", "?"])
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.lists(st.tuples(_CELLS, _CELLS, _CELLS), max_size=4), st.permutations(["name", "a", "#"]))
+def test_any_table_gives_options_or_a_clear_error(rows, columns):
+    with suppress(InputError):
+        options = options_problem(Table("t.csv", tuple(columns), rows)).options
+        assert options
+        assert all(0 <= score <= 10 for each in options for score in each.criteria.values())

@@ -12,13 +12,7 @@ from tot_gui.cli.search_options import parse_weights, search_options, with_optio
 from tot_gui.errors import InputError, ProviderError
 from tot_gui.experiments.tickets.batch import TicketBatch
 from tot_gui.experiments.tickets.disclosure import disclosure
-from tot_gui.experiments.tickets.results import (
-    Results,
-    check_target,
-    code_columns,
-    results_of,
-    write_coded,
-)
+from tot_gui.experiments.tickets.results import Results, results_of
 from tot_gui.experiments.tickets.sources import (
     Export,
     Sources,
@@ -28,10 +22,10 @@ from tot_gui.experiments.tickets.sources import (
     read_examples,
     read_tickets,
 )
+from tot_gui.experiments.tickets.spreadsheet import check_target, code_columns, write_coded
 from tot_gui.experiments.tickets.verdicts import with_corrections
-from tot_gui.files.tables import Table
 from tot_gui.files.ticket_columns import guess_labels, guess_text
-from tot_gui.files.tickets import has_columns, read_categories
+from tot_gui.files.tickets import column_names, path_joiner, read_categories
 from tot_gui.providers.choices import approve, is_remote, require_choice
 from tot_gui.tasks.ticket.categories import code_text
 from tot_gui.tasks.ticket.desk import Desk
@@ -51,8 +45,9 @@ _CONFUSIONS = 10
 @click.option("--categories", type=_FILE, help="An indented list, or a table of paths.")
 @click.option("--out", type=_FILE, help="The coded table: csv, tsv or xlsx.")
 @click.option("--sheet", default="", help="The sheet of a workbook.")
+@click.option("--examples-sheet", default="", help="The sheet that holds the examples.")
 @click.option("--weights", metavar="a=1,b=2", help="Criteria not named keep their weight.")
-@click.option("--mask", is_flag=True, help="Hide e-mail addresses, phone and card numbers.")
+@click.option("--mask", is_flag=True, help="Hide e-mail, phone and card numbers from an LLM.")
 @click.option("--notes", is_flag=True, help="Add tot_note, which marks “none of these”.")
 @click.option("--corrections/--no-corrections", default=True, help="Learn from those in the log.")
 @search_options
@@ -66,6 +61,7 @@ def triage(
     categories: Path | None,
     out: Path | None,
     sheet: str,
+    examples_sheet: str,
     weights: str | None,
     mask: bool,
     notes: bool,
@@ -76,20 +72,29 @@ def triage(
 
     Each ticket becomes a session. After an interruption, the same command goes on from there.
     """
+    examples = examples or (path if examples_sheet else None)
     if not (examples or categories):
-        raise InputError("There is nothing to code by.", "Give --examples or --categories.")
+        raise InputError(
+            "There is nothing to code by.",
+            "Give --examples, which may be the same file, or --categories.",
+        )
     files = Sources(
-        str(path.resolve()), sheet, examples=str(examples.resolve()) if examples else ""
+        str(path.resolve()),
+        sheet,
+        examples=str(examples.resolve()) if examples else "",
+        examples_sheet=examples_sheet,
     )
     if out:
         check_target(out, files)
-    sources, export, desk = _read(console, files, text, labels, categories)
+    sources, export, desk, joiner = _read(console, files, text, labels, categories)
     settings = _settings(console, desk, options)
     method = Method(settings, parse_weights(weights) if weights else {}, mask)
     if is_remote(settings.proposer):
         console.say(disclosure(desk, method, [each.text for each in export.tickets if each.text]))
         if not mask:
             console.say("--mask would hide e-mail addresses, phone and card numbers.")
+    elif mask and method.is_local:
+        console.say("The local scorer sends nothing away, so nothing is masked.")
 
     log, control = console.log, console.control
     total = len(export.rows_with_text)
@@ -106,7 +111,8 @@ def triage(
 
     verdicts = batch.verdicts(control)
     if out:
-        write_coded(out, export, code_columns(sources, desk.tree), verdicts, notes=notes)
+        levels = code_columns(sources, desk.tree)
+        write_coded(out, export, levels, verdicts, joiner=joiner, notes=notes)
     results = results_of(export, desk.tree, verdicts)
     console.show(_document(batch, results), _summary(batch, results, out))
     if failed := total - len(verdicts):
@@ -117,15 +123,15 @@ def triage(
 
 def _read(
     console: Console, sources: Sources, text: str | None, labels: str | None, listing: Path | None
-) -> tuple[Sources, Export, Desk]:
+) -> tuple[Sources, Export, Desk, str]:
     table = read_tickets(sources)
     examples = read_examples(sources, table)
     for note in dict.fromkeys((*table.notes, *(examples.notes if examples else ()))):
         console.say(note)
     sources = replace(
         sources,
-        text=_columns(text, table) if text else guess_text(table),
-        labels=_columns(labels, examples or table) if labels else (),
+        text=column_names(text, table) if text else guess_text(table),
+        labels=column_names(labels, examples or table) if labels else (),
     )
     if examples and not labels:
         sources = replace(sources, labels=guess_labels(examples))
@@ -140,13 +146,7 @@ def _read(
     export, desk = export_of(sources, table), desk_of(sources, examples)
     if examples and (columns := example_text(sources, examples)) != sources.text:
         console.say(f"Taking the examples' text from {_quoted(columns)}.")
-    return sources, export, desk
-
-
-def _columns(typed: str, table: Table) -> tuple[str, ...]:
-    """A heading may itself hold a comma."""
-    names = [typed] if has_columns(table, [typed]) else typed.split(",")
-    return tuple(dict.fromkeys(name.strip() for name in names if name.strip()))
+    return sources, export, desk, path_joiner(examples or table, sources.labels)
 
 
 def _quoted(names: Sequence[str]) -> str:

@@ -59,6 +59,8 @@ def options_problem(table: Table, question: str = "") -> Problem:
             scores = _figures(table, index, criteria, parse_score)
             gloss = " · ".join(row[at] for at in notes if row[at])
             options.append(Thought(row[name], gloss=gloss, criteria=scores))
+    if not options:
+        raise InputError(f"{table.name} has no options.", "Add a row for each.")
     problem = template.problem(question.strip() or f"Compare {PurePath(table.name).stem}")
     settings = problem.settings.changed(rubric=rubric)
     return replace(problem, settings=settings, options=tuple(options))

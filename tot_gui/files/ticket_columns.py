@@ -9,6 +9,7 @@ from tot_gui.files.tables.table import name_key
 _SAMPLE = 2_000
 _KEY = re.compile(r"(.* )?(id|key|number|no\.?|ref|reference|#)")
 _SUBJECT = re.compile(r"subject|summary|title|short description")
+_BODY = re.compile(r"((ticket|issue|problem) )?(description|body|text|message|details|narrative)")
 # The likeliest names for the top level first.
 _LABELS = (
     re.compile(r"categor|product|domain|area|topic|class|code|level"),
@@ -26,8 +27,14 @@ def key_column(table: Table) -> int | None:
 
 
 def guess_text(table: Table) -> tuple[str, ...]:
-    """The wordiest column, after the subject if there is one."""
-    wordiest = max(table.columns, key=lambda name: sum(map(_words, {*_cells(table, name)})))
+    """The wordiest column, after the subject if there is one.
+
+    One that is named as the body wins, as an agent's notes are often longer and tell the code.
+    """
+    bodies = [n for n in table.columns if _BODY.fullmatch(name_key(n)) and any(_cells(table, n))]
+    wordiest = max(
+        bodies or table.columns, key=lambda name: sum(map(_words, {*_cells(table, name)}))
+    )
     subjects = [name for name in table.columns if _SUBJECT.fullmatch(name_key(name))]
     return tuple(dict.fromkeys([*subjects[:1], wordiest]))
 

@@ -1,16 +1,19 @@
 """Tickets, examples and categories from the tables and lists that people have."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from tot_gui.errors import InputError
 from tot_gui.files.tables import Table, read_table, write_table
 from tot_gui.files.tables.decoding import decode
 from tot_gui.files.tables.table import name_key
 from tot_gui.files.ticket_columns import key_column
-from tot_gui.tasks.ticket.categories import Category, CategoryTree, CodePath, trimmed
+from tot_gui.tasks.ticket.categories import SEPARATOR, Category, CategoryTree, CodePath, trimmed
 from tot_gui.tasks.ticket.desk import Example
-from tot_gui.tasks.ticket.outline import parse_outline, split_path
+from tot_gui.tasks.ticket.outline import joiner_in, parse_outline, split_path
 from tot_gui.tasks.ticket.starting import Ticket
 from tot_gui.thoughts.limits import MAX_TEXT_LENGTH, check_limit
 from tot_gui.thoughts.text import storable
@@ -18,12 +21,21 @@ from tot_gui.thoughts.text import storable
 LIST_FILTER = "Category lists (*.txt *.md *.csv *.tsv *.xlsx *.jsonl);;All files (*)"
 
 _OUTLINE_ENDINGS = (".txt", ".md", ".text", "")
+_HEADING = re.compile(
+    r"[ck]at[eé]gor|\b(path|code|name|label|level|topic|class|type|intent|area|reason|tag|queue)(e?s)?$"
+)
 _DESCRIPTION = "Description"
 _DESCRIPTIONS = {"description", "descriptions", "definition", "notes", "note", "help", "meaning"}
 
 
 def has_columns(table: Table, names: Sequence[str]) -> bool:
     return bool(names) and {*map(name_key, names)} <= {*map(name_key, table.columns)}
+
+
+def column_names(typed: str, table: Table) -> tuple[str, ...]:
+    """Names with commas between them, though a heading may itself hold a comma."""
+    names = [typed] if has_columns(table, [typed]) else typed.split(",")
+    return tuple(dict.fromkeys(name.strip() for name in names if name.strip()))
 
 
 def tickets_of(table: Table, text: Sequence[str], labels: Sequence[str]) -> list[Ticket]:
@@ -69,7 +81,7 @@ def read_categories(path: Path, labels: Sequence[str] = ()) -> CategoryTree:
             raise InputError(f"{path} cannot be read: {error.strerror or error}.") from error
         # Unless a tab follows its first heading, as in a spreadsheet's "Unicode text".
         if not _is_tabbed(text, labels):
-            return CategoryTree(parse_outline(text), labels)
+            return CategoryTree(_unslashed(parse_outline(text), labels), labels)
     return _tabled_categories(read_table(path), labels)
 
 
@@ -82,8 +94,7 @@ def _tabled_categories(table: Table, labels: Sequence[str]) -> CategoryTree:
         places = [at for at in places if at != key_column(table)] or places
     if not places:
         raise InputError(f"{table.name} has no column of category names.")
-    top = table.columns[places[0]]
-    has_headings = len(split_path(top)) < 2 and all(row[places[0]] != top for row in table.rows)
+    has_headings = has_columns(table, labels) or _has_headings(table, places[0])
     categories, above = [], [""] * len(places)
     for row in table.rows if has_headings else [table.columns, *table.rows]:
         cells = [row[at] for at in places]
@@ -93,7 +104,28 @@ def _tabled_categories(table: Table, labels: Sequence[str]) -> CategoryTree:
             above = above[:first] + cells[first:]
             categories.append(Category(_label(above), storable(row[notes[0]]) if notes else ""))
     headings = [table.columns[at] for at in places] if has_headings and len(places) > 1 else []
-    return CategoryTree(categories, labels or headings)
+    return CategoryTree(_unslashed(categories, labels), labels or headings)
+
+
+def _has_headings(table: Table, top_level: int) -> bool:
+    """A list of bare names often has none, and its first category must not be lost."""
+    top = table.columns[top_level]
+    if len(split_path(top)) > 1 or any(row[top_level] == top for row in table.rows):
+        return False
+    return len(table.columns) > 1 or _HEADING.search(name_key(top)) is not None
+
+
+def _unslashed(categories: list[Category], labels: Sequence[str]) -> list[Category]:
+    """A slash divides levels only in a flat list where most names have one, and some share a top.
+
+    Not for one label column, whose codes must come back as they are written.
+    """
+    paths = [trimmed(each.path[0].split("/")) for each in categories if len(each.path) == 1]
+    tops = [path[0] for path in paths if len(path) > 1]
+    is_flat = len(paths) == len(categories) and all(paths)
+    if len(labels) == 1 or not is_flat or 2 * len(tops) <= len(paths) or len({*tops}) == len(tops):
+        return categories
+    return [replace(each, path=path) for each, path in zip(categories, paths, strict=True)]
 
 
 def write_categories(path: Path, tree: CategoryTree) -> None:
@@ -108,6 +140,14 @@ def write_categories(path: Path, tree: CategoryTree) -> None:
 def _is_tabbed(text: str, labels: Sequence[str]) -> bool:
     headings = {name_key(cell) for cell in text.lstrip().partition("\n")[0].split("\t")}
     return len(headings) > 1 and bool(headings & {*_DESCRIPTIONS, *map(name_key, labels)})
+
+
+def path_joiner(table: Table | None, labels: Sequence[str]) -> str:
+    """What stands between the names, where one label column holds whole paths."""
+    if not (table and len(labels) == 1 and has_columns(table, labels)):
+        return SEPARATOR
+    at = table.index(labels[0])
+    return next(filter(None, (joiner_in(row[at]) for row in table.rows)), SEPARATOR)
 
 
 def _label(cells: Sequence[str]) -> CodePath:

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem, QWidget
 
 from tot_gui.files.tables import Table
+from tot_gui.files.tables.table import name_key
 from tot_gui.thoughts.text import counted, shorten
 from tot_gui.ui.theme import palette
 from tot_gui.ui.widgets import column, label, named, plain_tip
@@ -26,22 +28,29 @@ class TablePreview(QWidget):
         self.grid.setWordWrap(False)
         self.grid.verticalHeader().hide()
         self.grid.horizontalHeader().setStretchLastSection(True)
+        self.grid.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.caption = label("", "dim", wrap=True)
         self.setLayout(column((self.grid, 1), self.caption, spacing=6))
 
+    def pick_rows(self) -> None:
+        """Let the user choose a row, and see which it is."""
+        self.grid.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.grid.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+
     def show_table(self, table: Table | None, chosen: Collection[str] = ()) -> None:
-        """The `chosen` columns are tinted. None empties the preview."""
+        """If some columns are `chosen`, the others are dimmed. None empties the preview."""
         columns = table.columns[:_COLUMNS] if table else ()
         rows = table.rows[:_ROWS] if table else []
         self.grid.setColumnCount(len(columns))
         self.grid.setRowCount(len(rows))
         self.grid.setHorizontalHeaderLabels([shorten(name, 60) for name in columns])
         for at, name in enumerate(columns):
+            dimmed = bool(chosen) and name_key(name) not in map(name_key, chosen)
             for index, row in enumerate(rows):
                 item = QTableWidgetItem(shorten(row[at], 200))
                 item.setToolTip(plain_tip(row[at][:1000]))
-                if name in chosen:
-                    item.setBackground(QColor(palette().accent_wash))
+                if dimmed:
+                    item.setForeground(QColor(palette().dim_text))
                 self.grid.setItem(index, at, item)
             self.grid.resizeColumnToContents(at)
             self.grid.setColumnWidth(at, min(_WIDEST, self.grid.columnWidth(at) + 8))

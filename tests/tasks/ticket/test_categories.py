@@ -88,3 +88,9 @@ def test_an_absurd_outline_is_refused():
 )
 def test_masking(text, wanted):
     assert masked(text) == (wanted or text)
+
+
+@seeded
+@given(st.text("ab ,;:!\n"), st.from_regex(r"\+?[0-9]{3}([ -]?[0-9]{4}){1,3}", fullmatch=True))
+def test_no_digit_of_a_number_survives_masking_in_any_text(around, number):
+    assert not any(map(str.isdigit, masked(f"{around} {number} {around}")))

@@ -2,9 +2,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.desks import KEYWORDS, SHOP, hub, real_model
+from tests.desks import KEYWORDS, SHOP, hub, real_model, two_sheets
 from tests.loopback import Loopback
 from tot_gui.files.tables import read_table
 from tot_gui.thoughts.settings import ModelChoice
@@ -24,8 +26,9 @@ def page(ui, tmp_path):
 
 
 def _tab(ui, page, tab):
-    page.tabs.setCurrentWidget(tab)
-    tab.setFocus()
+    bar = page.tabs.tabBar()
+    middle = bar.tabRect(page.tabs.indexOf(tab)).center()
+    QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=middle)
     ui.settle()
 
 
@@ -219,3 +222,21 @@ def test_a_typed_list_serves_without_examples(ui, tmp_path):
     ui.click("Code all")
     codes = [each.code for each in state.coded.verdicts.values()]
     assert codes == [("Printer",), ("Billing", "Refund")]
+
+
+def test_one_sheet_teaches_another(ui, tmp_path):
+    open_file(ui.window, two_sheets(tmp_path))
+    ui.settle()
+    page = ui.window.page("tickets")
+    page.state.set_method(KEYWORDS, mask=False)
+    page.setup.sheet.textActivated.emit("New")
+    ui.settle()
+    examples = ui.find("Examples", page)
+    assert examples.currentText() == "Old, in book.xlsx"
+    for title in ("This table's coded rows", "Old, in book.xlsx"):
+        examples.setCurrentText(title)
+        examples.activated.emit(examples.currentIndex())
+        ui.settle()
+        assert page.state.can_code == title.startswith("Old")
+    ui.click("Code all")
+    assert page.state.coded.verdicts[0].code == ("B",)

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from tot_gui.errors import BudgetError
 from tot_gui.experiments.bench import storage
 from tot_gui.experiments.bench.design import Experiment, Trial
+from tot_gui.experiments.pace import Pace
 from tot_gui.log.store import Log
 from tot_gui.search.engine import task_of
 from tot_gui.session.session import Session
-from tot_gui.thoughts.control import Control, Progress
+from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.settings import LOCAL, SIMULATOR
-from tot_gui.thoughts.text import counted
 
 _COMMIT_SECONDS = 0.1
 _YIELD_SECONDS = 0.01  # SQLite has no queue of writers, so others need a gap to get in
@@ -58,7 +58,7 @@ class _Runner:
         self._problems = storage.stored_problems(log, design, self._sessions)
         settings = self._problems[0].settings
         self._is_offline = settings.proposer.provider in (SIMULATOR, LOCAL) and not settings.scorer
-        self._started, self._done_before = time.monotonic(), len(experiment.trials)
+        self._pace, self._done_before = Pace(design.total, "session"), len(experiment.trials)
         self._calls: Counter[tuple[int, int]] = Counter()
         for row, trial in enumerate(experiment.trials):
             run, _, arrangement = design.place_of(row)
@@ -67,7 +67,7 @@ class _Runner:
     def run_some(self) -> None:
         """Offline sessions share a commit. A reply that was paid for is committed as it comes."""
         trials = list(self.experiment.trials)
-        self._control.report(self._progress(len(trials)))
+        self._control.report(self._pace.progress(len(trials)))
         # The first session may have to fetch and fit a scorer, which must not keep the log locked.
         is_quick = self._is_offline and len(trials) > self._done_before
         deadline = time.monotonic() + _COMMIT_SECONDS * is_quick
@@ -97,15 +97,6 @@ class _Runner:
             trial = _run(session, self._control.silenced())
         self._calls[run, arrangement] += trial.calls
         return trial
-
-    def _progress(self, done: int) -> Progress:
-        total, elapsed = self._design.total, time.monotonic() - self._started
-        message = f"{done:,} of {counted(total, 'session')}"
-        if elapsed > 2 and done > self._done_before:
-            seconds = elapsed / (done - self._done_before) * (total - done)
-            left = f"{seconds:.0f} s" if seconds < 90 else f"{seconds / 60:,.0f} min"
-            message += f", about {left} left"
-        return Progress(message, done, total)
 
 
 def _run(session: Session, control: Control) -> Trial:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from tot_gui.experiments.tickets.sources import Sources, desk_of, export_of, read_examples
 from tot_gui.files.tables import Table, read_table
 from tot_gui.files.task_inputs import read_inputs
-from tot_gui.files.tickets import has_columns
+from tot_gui.files.tickets import column_names
 from tot_gui.paths import resource
 from tot_gui.providers.choices import require_choice
 from tot_gui.tasks.demo import desk as demo_desk
@@ -92,8 +92,7 @@ def ticket_set(
 
 
 def _columns(typed: str, table: Table) -> tuple[str, ...]:
-    names = [typed] if has_columns(table, [typed]) else filter(str.strip, typed.split(","))
-    return tuple(table.columns[table.index(name)] for name in names)
+    return tuple(table.columns[table.index(name)] for name in column_names(typed, table))
 
 
 def _on_model(problems: Sequence[Problem], model: ModelChoice | None) -> list[Problem]:

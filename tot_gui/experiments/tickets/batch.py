@@ -2,7 +2,6 @@
 
 import dataclasses
 import threading
-import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
@@ -14,6 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tot_gui.errors import BudgetError, InputError, ProviderError
+from tot_gui.experiments.pace import Pace
 from tot_gui.experiments.tickets.sources import Export, Sources
 from tot_gui.experiments.tickets.verdicts import Verdict, rule, verdict_of
 from tot_gui.log.batch_rows import batch_rows
@@ -28,7 +28,7 @@ from tot_gui.session.writer import reading_step
 from tot_gui.tasks.ticket.desk import Desk, stored_desk
 from tot_gui.tasks.ticket.local.scorer import READ_AHEAD, scorer_for
 from tot_gui.tasks.ticket.starting import Method, ticket_problems
-from tot_gui.thoughts.control import Control, Progress
+from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.draft import Draft
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.record import SessionRecord
@@ -94,7 +94,6 @@ class TicketBatch:
 
     def run(self, desk: Desk, control: Control) -> None:
         """Code the tickets that are left. What was coded before a stop or a fault stays."""
-        total = len(self.export.rows_with_text)
         done = len(finished := self.verdicts(control))
         waiting = [row for row in self.export.rows_with_text if row not in finished]
         sessions = self.log.batches.sessions(self.id)
@@ -103,7 +102,7 @@ class TicketBatch:
             fresh = [row for row in waiting if row not in sessions]
         else:
             begun, fresh = waiting, []
-        clock = _Clock()
+        pace = Pace(len(self.export.rows_with_text), "ticket")
         try:
             for rounds in (
                 self._by_sessions(desk, begun, sessions, control),
@@ -111,8 +110,7 @@ class TicketBatch:
             ):
                 for count in rounds:
                     done += count
-                    left = clock.time_left(done, total)
-                    control.report(Progress(f"{done:,} of {total:,} tickets{left}", done, total))
+                    control.report(pace.progress(done))
             self._keep_rulings(desk, control)
         finally:
             if self.id:
@@ -122,7 +120,9 @@ class TicketBatch:
         """Coding again does not overrule the user."""
         rulings = {same_meaning_key(each.text): each.label for each in desk.corrections}
         for row, verdict in self.verdicts(control).items() if rulings else ():
-            code = rulings.get(same_meaning_key(self.export.tickets[row].text))
+            text = self.export.tickets[row].text
+            keys = map(same_meaning_key, (text, self.recipe.method.as_scored(text)))
+            code = next(filter(None, map(rulings.get, keys)), None)
             if code and not verdict.is_reviewed:
                 control.check()
                 with closing(Session.open(self.log, verdict.session)) as session:
@@ -152,7 +152,7 @@ class TicketBatch:
             return
         edges = [0, *range(_FIRST_ROUND, len(rows), min(READ_AHEAD, len(rows) // 8 + 1)), len(rows)]
         rounds = [rows[start:stop] for start, stop in pairwise(edges)]
-        silent = _Following(control)
+        silent = control.silenced()
         self._fit_first(desk, rows, control)
         with ThreadPoolExecutor(1, "tickets") as pool:
             ahead = pool.submit(self._problems, desk, rounds[0], control)
@@ -242,7 +242,7 @@ def _finish(session: Session, control: Control) -> str:
 
 
 class _Following(Control):
-    """Stops when another control does, and keeps its own progress to itself."""
+    """Stops when another control does, and can also be stopped without it."""
 
     def __init__(self, leader: Control) -> None:
         super().__init__()
@@ -251,21 +251,3 @@ class _Following(Control):
     @property
     def stopped(self) -> bool:
         return super().stopped or self._leader.stopped
-
-
-class _Clock:
-    """Starts at the first result, so that fitting and downloading do not count."""
-
-    def __init__(self) -> None:
-        self._start: tuple[float, int] | None = None
-
-    def time_left(self, done: int, total: int) -> str:
-        now = time.monotonic()
-        self._start = began, first = self._start or (now, done)
-        if done in (first, total):
-            return ""
-        seconds = (now - began) / (done - first) * (total - done)
-        if seconds < 90:
-            return f", about {max(1, round(seconds))} s left"
-        hours, minutes = divmod(round(seconds / 60), 60)
-        return f", about {f'{hours} h ' if hours else ''}{minutes} min left"

@@ -1,17 +1,12 @@
-"""How a batch's codes compare with the tickets' own labels, and the coded spreadsheet."""
+"""How a batch's codes compare with the tickets' own labels."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
-from tot_gui.errors import InputError
-from tot_gui.experiments.tickets.sources import Export, Sources
+from tot_gui.experiments.tickets.sources import Export
 from tot_gui.experiments.tickets.verdicts import Verdict
-from tot_gui.files.tables import write_table
-from tot_gui.files.tables.table import name_key
-from tot_gui.files.tables.writing import Cell
-from tot_gui.tasks.ticket.categories import CategoryTree, CodePath, code_text, path_key, trimmed
+from tot_gui.tasks.ticket.categories import CategoryTree, CodePath, path_key, trimmed
 from tot_gui.thoughts.record import DiagnosisKind
 
 
@@ -49,14 +44,17 @@ def results_of(export: Export, tree: CategoryTree, verdicts: Mapping[int, Verdic
     for (typed, code), rows in pairs.items():
         label = trimmed(tree.find(typed) or typed)
         labelled += len(rows)
-        unlisted += 0 if tree.find_code(label) else len(rows)
+        is_listed = tree.find_code(label) is not None
+        unlisted += 0 if is_listed else len(rows)
         for level in range(tree.depth):
             depth = level + 1 if level + 1 < tree.depth else None
             right[level] += len(rows) * (path_key(label[:depth]) == path_key(code[:depth]))
         if path_key(label) != path_key(code):
             confusions[label, code] += rows
             for row in rows:
-                misses[verdicts[row].diagnosis or "never_proposed"].append(row)
+                # Whatever was cut on the way, no setting would have found an unlisted code.
+                kind = verdicts[row].diagnosis if is_listed else None
+                misses[kind or "never_proposed"].append(row)
     return Results(
         sum(bool(each.code) for each in verdicts.values()),
         sum(each.fits_none for each in verdicts.values()),
@@ -74,64 +72,3 @@ def review_queue(verdicts: Mapping[int, Verdict]) -> list[int]:
     """The rows that nobody has settled, closest call first."""
     waiting = (row for row, each in verdicts.items() if not each.is_reviewed)
     return sorted(waiting, key=lambda row: verdicts[row].margin)
-
-
-def check_target(path: Path, sources: Sources) -> None:
-    """Before the work, so that a slip in the name costs no batch and no file."""
-    if path.suffix.lower() not in (".csv", ".tsv", ".xlsx"):
-        raise InputError(
-            f"A table cannot be saved as {path.name}.", "End the name in .csv, .tsv or .xlsx."
-        )
-    if not path.parent.is_dir():
-        raise InputError(f"There is no folder {path.parent}.")
-    inputs = (Path(each) for each in (sources.tickets, sources.examples) if each)
-    if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
-        raise InputError(f"{path.name} is one of the inputs.", "Give the result another name.")
-
-
-def write_coded(
-    path: Path,
-    export: Export,
-    levels: Sequence[str],
-    verdicts: Mapping[int, Verdict],
-    *,
-    notes: bool = False,
-) -> None:
-    """Every row of the export, then its code. The columns of an earlier run are replaced."""
-    added = [*(f"tot_{name}" for name in levels), "tot_score", "tot_session"]
-    added += ["tot_note"] * notes
-    table, taken = export.table, {*map(name_key, added), "tot note"}
-    kept = [at for at, name in enumerate(table.columns) if name_key(name) not in taken]
-
-    def rows() -> Iterator[list[Cell]]:
-        for index, row in enumerate(table.rows):
-            cells: list[Cell] = [row[at] for at in kept]
-            if verdict := verdicts.get(index):
-                score = None if verdict.score is None else round(verdict.score, 2)
-                cells += [*_spread(verdict.code, len(levels)), score, verdict.session]
-            else:
-                cells += [None] * (len(levels) + 2)
-            yield cells + [_note(verdict, export.tickets[index].text)] * notes
-
-    write_table(path, [*(table.columns[at] for at in kept), *added], rows())
-
-
-def code_columns(sources: Sources, tree: CategoryTree) -> Sequence[str]:
-    """One label column that holds whole paths gets whole paths back."""
-    return sources.labels if len(sources.labels) == 1 and sources.examples else tree.levels
-
-
-def _spread(code: CodePath, columns: int) -> list[str]:
-    """The last column takes whatever lies deeper."""
-    names = [*code, *[""] * (columns - len(code))]
-    return [*names[: columns - 1], code_text(tuple(names[columns - 1 :]))]
-
-
-def _note(verdict: Verdict | None, text: str) -> str:
-    if verdict is None:
-        return "not coded" if text else "no text"
-    if verdict.fits_none:
-        return "perhaps none of these" if verdict.code else "none of these"
-    if verdict.is_reviewed:
-        return "confirmed" if verdict.code == verdict.own_code else "corrected"
-    return ""

@@ -32,6 +32,13 @@ class Sources(Struct, frozen=True):
     examples: str = ""  # a path, which may be that of the tickets
     listed: tuple[Category, ...] = ()  # a tree that was loaded or edited, in place of the labels'
     levels: tuple[str, ...] = ()  # that tree's
+    examples_sheet: str = ""
+
+    @property
+    def is_own_examples(self) -> bool:
+        """The examples are the coded rows of the tickets' table."""
+        is_same_sheet = self.examples_sheet in ("", self.sheet)
+        return bool(self.examples) and self.examples == self.tickets and is_same_sheet
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +75,13 @@ def read_tickets(sources: Sources) -> Table:
 
 
 def read_examples(sources: Sources, tickets: Table | None = None) -> Table | None:
-    if sources.examples and sources.examples == sources.tickets:
+    if sources.is_own_examples:
         return tickets or read_tickets(sources)
-    return read_table(Path(sources.examples)) if sources.examples else None
+    return (
+        read_table(Path(sources.examples), sources.examples_sheet or None)
+        if sources.examples
+        else None
+    )
 
 
 def export_of(sources: Sources, table: Table) -> Export:

@@ -18,13 +18,17 @@ _XLSX_ROWS = 1_048_576
 _XLSX_ESCAPED = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
-def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-    """The ending chooses CSV, TSV or xlsx. Only cells given as numbers are stored as numbers."""
-    ending = path.suffix.lower()
-    if ending != ".xlsx" and ending not in _SEPARATORS:
+def check_ending(path: Path) -> None:
+    if path.suffix.lower() not in (*_SEPARATORS, ".xlsx"):
         raise InputError(
             f"A table cannot be saved as {path.name}.", "End the name in .csv, .tsv or .xlsx."
         )
+
+
+def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+    """The ending chooses CSV, TSV or xlsx. Only cells given as numbers are stored as numbers."""
+    check_ending(path)
+    ending = path.suffix.lower()
     with replacing(path) as scratch:
         if ending == ".xlsx":
             _write_workbook(scratch, [columns, *rows])
@@ -50,6 +54,7 @@ def _write_workbook(path: Path, rows: Sequence[Sequence[Cell]]) -> None:
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet("Table")
     sheet.freeze_panes = "A2"
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(rows[0]))}{len(rows)}"
     for position, column in enumerate(zip(*rows[:100], strict=False), 1):
         longest = max(len(str(cell)) for cell in column)
         sheet.column_dimensions[get_column_letter(position)].width = min(60, longest + 3)

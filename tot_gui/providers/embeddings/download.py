@@ -6,7 +6,7 @@ from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tot_gui.errors import ProviderError
+from tot_gui.errors import InputError, ProviderError
 from tot_gui.thoughts.control import Control, Progress
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -36,6 +36,8 @@ def fetch(model: str = DEFAULT_MODEL, control: Control | None = None) -> ModelFi
             f"The folder {model} holds no embedding model.",
             f"It needs {_TOKENIZER} and one of: {', '.join(_NETWORKS)}.",
         )
+    if Path(model).is_absolute() or model.startswith((".", "~")):
+        raise InputError(f"There is no folder {model}.", "Name a folder, or a repository.")
     download = _Download(model, control or Control())
     try:
         return download.result()

@@ -8,13 +8,18 @@ from tot_gui.thoughts.limits import MAX_NESTING, check_limit
 
 _LINE = re.compile(r"(?P<indent>\s*)(?:(?:[-*+•]|\d+[.)])\s+)?(?P<rest>.*)", re.DOTALL)
 _BEFORE_DESCRIPTION = re.compile(r":\s|\s[–—]\s|\s--\s|\t")
-_BETWEEN_NAMES = re.compile(r"\s>\s|\s?::\s?|\s›\s|\s->\s")
+_BETWEEN_NAMES = re.compile(r"\s>\s|\s?::\s?|\s›\s|\s->\s|(?<=\w)>(?=[^\W\d])")
 _TAB_WIDTH = 4
 
 
 def split_path(text: str) -> CodePath:
     """A path that is written in one piece, as `Billing > Refund` or `Billing::Refund`."""
     return trimmed(_BETWEEN_NAMES.split(text))
+
+
+def joiner_in(text: str) -> str:
+    found = _BETWEEN_NAMES.search(text)
+    return found[0] if found else ""
 
 
 def parse_outline(text: str) -> list[Category]:

@@ -48,6 +48,10 @@ class Method(Struct, frozen=True):
     def is_local(self) -> bool:
         return self.settings.proposer.provider == LOCAL
 
+    def as_scored(self, text: str) -> str:
+        """The local scorer gets it whole, to know a ticket among the examples and leave it out."""
+        return masked(text) if self.mask and not self.is_local else text
+
 
 def ticket_settings(desk: Desk, choice: ModelChoice) -> Settings:
     if choice.provider == SIMULATOR:
@@ -101,7 +105,7 @@ def ticket_problems(
 ) -> list[Problem]:
     """For the local scorer this fits it if need be, since the weights come from the fit."""
     settings, inputs = method.settings, desk.inputs
-    texts = [masked(each.text) if method.mask else each.text for each in tickets]
+    texts = [method.as_scored(each.text) for each in tickets]
     if method.is_local:
         starts = _local_starts(desk, method, texts, control)
     else:

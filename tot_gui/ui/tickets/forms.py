@@ -26,6 +26,8 @@ MASK = "Mask e-mail addresses, phone and card numbers"
 _BROWSE = "?"
 _LABEL_WIDTH = 74
 
+_Place = tuple[str, str]  # a path and a sheet
+
 
 def form_of(*rows: tuple[str, QWidget]) -> QFormLayout:
     form = QFormLayout()
@@ -51,6 +53,7 @@ class ExamplesForm(QWidget):
         super().__init__()
         self._state, self._log = state, window.workspace.log
         self._counting = Latest(window.jobs, self)
+        self._choices: list[_Place] = []
         self.examples = narrow_box("Examples", "Tickets that already have their codes")
         self.labels = ColumnChoice(
             "Code columns", " > ", "Tick one column for each level, from the top down"
@@ -79,16 +82,11 @@ class ExamplesForm(QWidget):
     def _refresh(self) -> None:
         loaded = self._state.loaded
         sources, table = loaded.sources, loaded.examples or loaded.table
-        titles = {sources.examples: Path(sources.examples).name}
-        if loaded.table:
-            titles[sources.tickets] = f"The coded rows of {loaded.table.name}"
-        else:
-            titles[example_sources().examples] = "The example desk, a web shop"
-        titles[""] = "None: go by the categories' names"
+        current, titles = _example_choices(loaded)
+        self._choices = list(titles)
         self.examples.clear()
-        for path, title in titles.items():
-            self.examples.addItem(title, path)
-        self.examples.setCurrentIndex(self.examples.findData(sources.examples))
+        self.examples.addItems(list(titles.values()))
+        self.examples.setCurrentIndex(self._choices.index(current))
         self.labels.show_columns(table.columns if table else (), sources.labels)
         self._say(loaded.desk_fault or _account(loaded), is_fault=bool(loaded.desk_fault))
         self._count_corrections()
@@ -114,18 +112,36 @@ class ExamplesForm(QWidget):
         restyle(self._note, "role", "danger" if is_fault else "dim")
 
     def _choose(self) -> None:
-        wanted = self.examples.currentData()
-        if wanted in ("", self._state.loaded.sources.tickets):
-            self._state.change(examples=wanted)
+        path, sheet = self._choices[self.examples.currentIndex()]
+        if not sheet and path in ("", self._state.loaded.sources.tickets):
+            self._state.change(examples=path, examples_sheet="")
         else:
-            self._use(Path(wanted))
+            self._use(Path(path), sheet)
 
-    def _use(self, path: Path) -> None:
-        self._state.open_examples(path, self._explain)
+    def _use(self, path: Path, sheet: str = "") -> None:
+        self._state.open_examples(path, sheet, self._explain)
 
     def _explain(self, error: Exception) -> None:
         self._refresh()
         self._say(str(error), is_fault=True)
+
+
+def _example_choices(loaded: Loaded) -> tuple[_Place, dict[_Place, str]]:
+    """The one in use, and the title of each."""
+    sources, table = loaded.sources, loaded.table
+    examples = None if sources.is_own_examples else loaded.examples
+    current = (sources.examples, examples.sheet if examples else "")
+    titles = {current: Path(sources.examples).name}
+    if table:
+        titles[sources.tickets, ""] = "This table's coded rows"
+    else:
+        titles[example_sources().examples, ""] = "The example desk, a web shop"
+    for path, book in ((sources.tickets, table), (sources.examples, examples)):
+        for sheet in book.sheets if book and len(book.sheets) > 1 else ():
+            if not (table and (path, sheet) == (sources.tickets, table.sheet)):
+                titles[path, sheet] = f"{sheet}, in {Path(path).name}"
+    titles["", ""] = "None: go by the categories' names"
+    return current, titles
 
 
 def _account(loaded: Loaded) -> str:
@@ -135,7 +151,7 @@ def _account(loaded: Loaded) -> str:
     parts = [
         f"{counted(len(desk.examples), 'example')} of {counted(len(desk.tree.codes), 'code')}."
     ]
-    if sources.examples == sources.tickets:
+    if sources.is_own_examples:
         parts.append("No ticket is scored with its own label.")
     elif (columns := example_text(sources, loaded.examples)) != sources.text:
         parts.append(f"Their text is in “{', '.join(columns)}”.")
@@ -147,7 +163,9 @@ class ScorerForm(QWidget):
         super().__init__()
         self._state = state
         self.picker = ModelPicker(window, [LOCAL], "Scorer")
-        self.embeddings = narrow_box("Embedding model")
+        self.embeddings = narrow_box(
+            "Embedding model", "Meaning needs a model of 23 MB, which is downloaded once"
+        )
         self.masking = QCheckBox(MASK)
         self._weights = label(role="dim", wrap=True)
         self._tuned = QWidget()
@@ -177,7 +195,7 @@ class ScorerForm(QWidget):
         model = state.choice.model if is_local else ""
         titles = {
             model: f"Meaning by {Path(model).name}, and keywords",
-            "": "Meaning and keywords (gets 23 MB once)",
+            "": "Meaning and keywords",
             KEYWORDS_ONLY: "Keywords alone (no download)",
             _BROWSE: "Another embedding model, from a folder…",
         }

@@ -62,7 +62,11 @@ def load(sources: Sources, known: Loaded) -> Loaded:
     table, export_fault = known.table if is_same_table else None, ""
     if sources.tickets and not table:
         table, export_fault = _attempt(lambda: read_tickets(sources))
-    is_same_examples = sources.examples == was.examples and was.examples != was.tickets
+    is_same_examples = (
+        (sources.examples, sources.examples_sheet) == (was.examples, was.examples_sheet)
+        and not was.is_own_examples
+        and not sources.is_own_examples
+    )
     examples, desk_fault = known.examples if is_same_examples else None, ""
     if not examples:
         examples, desk_fault = _attempt(lambda: read_examples(sources, table))
@@ -77,9 +81,13 @@ def load(sources: Sources, known: Loaded) -> Loaded:
     return Loaded(sources, table, examples, export, desk, export_fault, desk_fault)
 
 
-def load_tickets(path: Path, sheet: str, before: Sources) -> Loaded:
+def load_tickets(path: Path, sheet: str, known: Loaded) -> Loaded:
     """The next export from the same system keeps the columns, examples and tree of the last."""
     name, table = str(path.resolve()), read_table(path, sheet or None)
+    before = known.sources
+    if before.is_own_examples and known.table:
+        is_same_table = (name, table.sheet) == (before.tickets, known.table.sheet)
+        before = replace(before, examples_sheet="" if is_same_table else known.table.sheet)
     is_own_desk = before.examples != example_sources().examples
     has_other_labels = not has_columns(table, before.labels) and guess_labels(table)
     if is_own_desk and before.labels and has_columns(table, before.text) and not has_other_labels:
@@ -90,9 +98,9 @@ def load_tickets(path: Path, sheet: str, before: Sources) -> Loaded:
     return load(sources, Loaded(replace(sources, examples=""), table))
 
 
-def load_examples(path: Path, known: Loaded) -> Loaded:
-    table = read_table(path)
-    sources = replace(known.sources, examples=str(path.resolve()))
+def load_examples(path: Path, sheet: str, known: Loaded) -> Loaded:
+    table = read_table(path, sheet or None)
+    sources = replace(known.sources, examples=str(path.resolve()), examples_sheet=sheet)
     if not has_columns(table, sources.labels):
         sources = replace(sources, labels=guess_labels(table), listed=(), levels=())
     return load(sources, Loaded(sources, known.table, table))

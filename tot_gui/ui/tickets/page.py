@@ -4,15 +4,16 @@ import time
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMenu, QProgressBar, QStackedLayout, QTabWidget, QWidget
 
 from tot_gui.errors import TotError
 from tot_gui.experiments.tickets.batch import KIND
-from tot_gui.experiments.tickets.results import check_target, code_columns, write_coded
 from tot_gui.experiments.tickets.sources import example_sources
+from tot_gui.experiments.tickets.spreadsheet import check_target, code_columns, write_coded
 from tot_gui.files.tables import TABLE_FILTER
+from tot_gui.files.tickets import path_joiner
 from tot_gui.log.batches import Batch
 from tot_gui.providers.choices import require_choice
 from tot_gui.thoughts.control import Control
@@ -99,6 +100,7 @@ class TicketsPage(QWidget):
         self.setFocusProxy(self.tabs)
 
         QShortcut(QKeySequence("Esc"), self, state.stop)
+        self.tabs.tabBarClicked.connect(lambda: QTimer.singleShot(0, self, self._focus_tab))
         self.setup.step_wanted.connect(self._step_ticket)
         for signal in (
             state.loaded_changed,
@@ -140,21 +142,25 @@ class TicketsPage(QWidget):
         ConsentDialog(self._window, desk, method, texts, send, is_resumed=bool(resumed)).open()
 
     def export(self) -> None:
-        if table := self.state.loaded.table:
-            name = f"{Path(table.name).stem}-coded.xlsx"
+        if self.state.loaded.table:
+            tickets = Path(self.state.loaded.sources.tickets)
+            name = f"{tickets.stem}-coded.xlsx"
+            if str(tickets) != example_sources().tickets:
+                name = str(tickets.with_name(name))
             ask_for_file(self, "Export the coded tickets", _EXPORT_FILTER, self._write, name)
 
     def _write(self, path: Path) -> None:
-        coded, sources = self.state.coded, self.state.loaded.sources
+        coded, loaded = self.state.coded, self.state.loaded
         if coded is None:
             return
         batch = coded.batch
 
         def work(control: Control) -> int:
-            check_target(path, sources)
+            check_target(path, loaded.sources)
             verdicts = batch.verdicts(control)
             levels = code_columns(batch.recipe.sources, coded.tree)
-            write_coded(path, batch.export, levels, verdicts, notes=True)
+            joiner = path_joiner(loaded.examples or loaded.table, batch.recipe.sources.labels)
+            write_coded(path, batch.export, levels, verdicts, joiner=joiner, notes=True)
             return len(verdicts)
 
         def tell(count: int) -> None:
@@ -218,6 +224,12 @@ class TicketsPage(QWidget):
             self._window.banner.say(failed, "warning", {"Try them again": self.code_all})
         if coded and self.tabs.currentWidget() is self.setup:
             self.tabs.setCurrentWidget(self.results if coded.results.labelled else self.review)
+            self._focus_tab()
+
+    def _focus_tab(self) -> None:
+        """So that the keys of Review work at once. Arrow keys on the tabs leave the focus there."""
+        if self.isVisible():
+            self.tabs.currentWidget().setFocus()
 
     def _refresh(self) -> None:
         state = self.state

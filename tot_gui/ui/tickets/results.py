@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 
 from tot_gui.thoughts.record import DiagnosisKind
-from tot_gui.thoughts.text import counted
+from tot_gui.thoughts.text import counted, shorten
 from tot_gui.ui.entry_list import Entry, EntryList
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.tickets.entries import brief, open_tree, ticket_entry
@@ -79,6 +79,7 @@ class ResultsTab(QWidget):
         halves.setSizes([560, 720])
         top = column(self._figures, row((self._note, 1), self._fit), margin=14)
         self.setLayout(column(top, (halves, 1), spacing=0))
+        self.setFocusProxy(self.tickets)
         state.coded_changed.connect(self._refresh)
         state.activity_changed.connect(lambda: self._fit.setEnabled(state.can_code))
         self._refresh()
@@ -155,7 +156,11 @@ class ResultsTab(QWidget):
 
     def _entry(self, at: int) -> Entry:
         assert self._coded
-        return ticket_entry(self._coded, self._rows[at])
+        entry = ticket_entry(self._coded, self._rows[at])
+        wanted = self._coded.batch.export.tickets[self._rows[at]].label
+        if not (wanted and self._coded.results.confusions):
+            return entry
+        return entry._replace(detail=f"Its label: {shorten(wanted[-1], 50)} · {entry.detail}")
 
     def _open(self, at: int) -> None:
         if self._coded:

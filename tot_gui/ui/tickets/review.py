@@ -60,8 +60,8 @@ class ReviewTab(QSplitter):
         self.search.textChanged.connect(lambda: self._relist(0))
         self.list.selectionModel().currentChanged.connect(self._show)
         self.list.doubleClicked.connect(self._open)
-        for listed in (self.list, self.ticket.codes):
-            listed.installEventFilter(self)
+        for part in (self.list, self.ticket.codes, self.ticket.text):
+            part.installEventFilter(self)
         state.coded_changed.connect(lambda: self._relist(None))
         self._relist(0)
 
@@ -70,7 +70,8 @@ class ReviewTab(QSplitter):
             return False
         with_control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            (self.ticket.confirm if with_control or watched is not self.list else self._open)()
+            is_choosing = with_control or watched is self.ticket.codes
+            (self.ticket.confirm if is_choosing else self._open)()
         elif event.matches(QKeySequence.StandardKey.Undo):
             self._undo.click()
         elif event.text().isdecimal():

@@ -26,6 +26,7 @@ class SetupTab(QSplitter):
         self._fault = label(role="danger", wrap=True)
         self._form = form_of(("Sheet", self.sheet), ("Text in", self.text), ("", self._fault))
         self.preview = TablePreview()
+        self.preview.pick_rows()
         choices = row(
             (
                 card(
@@ -40,6 +41,7 @@ class SetupTab(QSplitter):
         self.addWidget(holder(column(TreeEditor(window, state), margin=14)))
         self.setChildrenCollapsible(False)
         self.setSizes([880, 400])
+        self.setFocusProxy(self.preview.grid)
 
         self.text.changed.connect(lambda names: state.change(text=names))
         self.sheet.textActivated.connect(

@@ -105,10 +105,10 @@ class TicketsState(QObject):
         if self.progress:
             self._window.report(InputError("A batch is running.", "Stop it, then open the file."))
         else:
-            self._load(lambda known: loading.load_tickets(path, sheet, known.sources))
+            self._load(lambda known: loading.load_tickets(path, sheet, known))
 
-    def open_examples(self, path: Path, failed: Callable[[Exception], object]) -> None:
-        self._load(partial(loading.load_examples, path), failed=failed)
+    def open_examples(self, path: Path, sheet: str, failed: Callable[[Exception], object]) -> None:
+        self._load(partial(loading.load_examples, path, sheet), failed=failed)
 
     def open_batch(self, stored: Batch) -> None:
         def work(_: Loaded) -> Loaded:
@@ -134,9 +134,8 @@ class TicketsState(QObject):
         self.method_changed.emit()
 
     def method(self, desk: Desk, choice: ModelChoice) -> Method:
-        is_masked = self.mask and choice.provider != LOCAL
         weights = self.weights if choice == self.choice else {}
-        return Method(ticket_settings(desk, choice), weights, is_masked)
+        return Method(ticket_settings(desk, choice), weights, self.mask)
 
     def problem(self, ticket: Ticket, control: Control) -> Problem:
         """Off the UI thread."""

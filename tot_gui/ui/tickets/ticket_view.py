@@ -35,9 +35,9 @@ class TicketView(QWidget):
         self._name = ElidedLabel(role="title")
         self._flag = label("Perhaps none of these", "badge")
         self._label = label(role="dim", wrap=True)
-        self._text = named(QPlainTextEdit(), "Ticket text")
-        self._text.setReadOnly(True)
-        self._text.setTabChangesFocus(True)
+        self.text = named(QPlainTextEdit(), "Ticket text")
+        self.text.setReadOnly(True)
+        self.text.setTabChangesFocus(True)
         self.codes = EntryList("Likeliest codes", self._entry)
         self.codes.setFixedHeight(self.MOST_CODES * (2 * self.fontMetrics().height() + 14) + 4)
         self.codes.doubleClicked.connect(self.confirm)
@@ -62,7 +62,7 @@ class TicketView(QWidget):
         self._content = holder(
             column(
                 row((self._name, 1), self._flag),
-                (self._text, 1),
+                (self.text, 1),
                 self._label,
                 self.codes,
                 buttons,
@@ -92,7 +92,7 @@ class TicketView(QWidget):
         self.other.setCurrentIndex(-1)
         self._name.setText(ticket.name)
         self._flag.setVisible(verdict.fits_none)
-        self._text.setPlainText(ticket.text[:_LONGEST_SHOWN])
+        self.text.setPlainText(ticket.text[:_LONGEST_SHOWN])
         self._label.setText(f"Its label in the file: {code_text(ticket.label)}")
         self._label.setVisible(bool(ticket.label))
         self._list([(verdict.code, verdict.score)] if verdict.code else [])
@@ -120,6 +120,7 @@ class TicketView(QWidget):
             code = trimmed(self._tree.codes[at])
             others = [each for each in self._codes if each[0] != code]
             self._list([(code, dict(self._codes).get(code)), *others][: self.MOST_CODES])
+            self.codes.setFocus()
 
     def _entry(self, at: int) -> Entry:
         code, score = self._codes[at]

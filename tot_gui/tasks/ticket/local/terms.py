@@ -13,7 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 # Chinese and Japanese have no spaces, so there each character is a word.
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+# Indic scripts and Thai write vowels as marks, which `\w` leaves out.
+_WITH_MARKS = "\u0900-\u0963\u0971-\u0eff"
+_WORD = re.compile(rf"[{_UNSPACED}]|[{_WITH_MARKS}]{{1,30}}|[^\W_{_UNSPACED}{_WITH_MARKS}]+")
 _PIECE_LENGTH = 4
 _PIECE_MARK = "#"
 LONGEST_TEXT = 20_000
