@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from PySide6.QtGui import QImage, QTextDocument
 
 from tests import traces
+from tests.log.helpers import typed
 from tests.traces import AWKWARD, imported
 from tot_gui.errors import InputError, TotError
 from tot_gui.files.document import session_document
@@ -232,3 +233,10 @@ def test_the_plan_compares_every_option_and_says_what_would_change_the_choice(lo
         "With risk above 50% of the weight, **A** Rent",
     ):
         assert part in plan
+
+
+def test_a_winning_sub_option_is_named_with_its_option(log):
+    session = typed(log, "Which CI?", "Hosted")
+    session.configure(session.graph.settings.changed(depth=2))
+    session.add("Hosted", [Thought("Yearly", overall=8)])
+    assert "**Hosted › Yearly** (A1, score 8)" in plan_report(session.record)

@@ -66,6 +66,7 @@ def test_a_fork_of_a_trace_gets_a_model_that_can_be_reached(ui, log):
     ui.press("Alt+Left", "Alt+Left")
     ui.trigger("session.fork")
     assert ui.dialog().findChild(ModelPicker).isVisible()
+    assert "Imported cuts hold" in ui.text(ui.dialog())
     ui.click("Fork", ui.dialog())
     ui.press("Space")
     assert ui.graph.settings.is_simulated

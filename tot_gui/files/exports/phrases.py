@@ -31,7 +31,7 @@ def preamble(record: SessionRecord) -> list[str]:
 def decision(record: SessionRecord) -> str:
     if record.winner is None:
         return "None: no thought has won."
-    answer = plain(record.answer or "") or "(blank)"
+    answer = plain(record.answer_in_full) or "(blank)"
     score = _score(record.graph, record.winner)
     so_far = "" if record.status == "finished" else ", ahead so far in an unfinished search"
     return f"**{answer}** ({record.graph.label(record.winner)}, {score}){so_far}"

@@ -118,6 +118,7 @@ def _tipping_points(graph: ThoughtGraph) -> Iterator[str]:
     for name, share in rubric.shares.items():
         if (point := tipping_point(graph, name, Control())) and point.leader.parents:
             side = "above" if point.share > share else "below"
+            side = "at" if round(point.share, 2) in (0, 1) else side
             leader = f"**{graph.label(point.leader)}** {plain(point.leader.text, BRIEF)}"
             yield f"With {plain(name)} {side} {point.share:.0%} of the weight, {leader} leads."
 

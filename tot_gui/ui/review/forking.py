@@ -21,6 +21,7 @@ from tot_gui.thoughts.rubric import Rubric
 from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.template import PROMPTS, prompt_inputs
 from tot_gui.thoughts.text import shorten
+from tot_gui.thoughts.thought import RULE_REASONS
 from tot_gui.ui.models.picker import ModelPicker
 from tot_gui.ui.models.saved import offline_providers
 from tot_gui.ui.review.links import show_comparison
@@ -64,6 +65,11 @@ class ForkDialog(Dialog):
             "The original stays as it is. New weights decide the cuts again at once, with no "
             "calls. A new model or prompt applies from the next step."
         )
+        if any(each.cut in RULE_REASONS and not each.group for each in record.graph):
+            advice = (
+                "The original stays as it is. Imported cuts hold, so new settings apply from the "
+                "next step. To decide a level again, fork from the moment before it."
+            )
         self.body.addWidget(label(f"From event {self._seq:,}: {moment}", "heading", wrap=True))
         self.body.addWidget(label(advice, "dim", wrap=True))
         self.body.addWidget(tabs, 1)

@@ -151,7 +151,7 @@ class Timeline(QWidget):
             self.track.setValue(moment or history.head)
         self.track.blockSignals(False)
         self._play.setEnabled(len(history.events) > 1)
-        self._commands.refresh()
+        self._commands.refresh_soon()
         if moment:
             standing = self.track.standing(moment)
             self._caption.setText(

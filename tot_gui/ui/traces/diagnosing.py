@@ -132,11 +132,20 @@ def _go_on(
         if stand_in:
             is_simulated = stand_in.provider == SIMULATOR
             who = "the simulator, as no model is set up" if is_simulated else stand_in.title
-            window.banner.say(f"The imported search goes on with {who}. Undo takes it back.")
+            _say_while_open(window, f"The imported search goes on with {who}. Undo takes it back.")
         window.workspace.run()
 
     window.workspace.reveal(found.thought)
     window.workspace.do(command, run)
+
+
+def _say_while_open(window: Window, text: str) -> None:
+    def withdraw() -> None:
+        if window.banner.message.text() == text:
+            window.banner.hide()
+
+    window.banner.say(text)
+    window.workspace.opened.connect(withdraw, Qt.ConnectionType.SingleShotConnection)
 
 
 def _replace_absent_model(session: Session) -> ModelChoice | None:

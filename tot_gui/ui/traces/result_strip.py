@@ -107,15 +107,11 @@ def _words(record: SessionRecord) -> tuple[str, str]:
         if found:
             return found.sentence, found.remedy
         return "Stuck: nothing is left open.", "Backtrack, revive a thought, or add one."
-    answer = shorten(record.answer or "", _ANSWER_LENGTH)
-    if graph.settings.task == "options" and winner.level > 1 and len(winner.parents) == 1:
-        # A sub-option such as “Monthly” says little without its option.
-        answer = " › ".join(shorten(each.text, 50) for each in graph.path(winner)[1:][-3:])
+    answer = shorten(record.answer_in_full, _ANSWER_LENGTH)
     if found and found.kind != "solved":
-        is_named = found.kind == "lost_final_pick"
-        return found.sentence, found.remedy + (
-            "" if is_named else f" Winner: {shorten(answer, 50)}"
-        )
+        is_named = found.kind == "lost_final_pick" or found.thought == winner.id
+        rest = "" if is_named else f" Winner: {shorten(answer, 50)}"
+        return found.sentence, found.remedy + rest
     score = graph.score(winner)
     facts = [
         graph.label(winner),
