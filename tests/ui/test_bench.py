@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 
+from tests.desks import SHOP
 from tests.loopback import Loopback
 from tot_gui.drawing.palette import LIGHT
 from tot_gui.experiments.bench import storage
@@ -13,6 +14,7 @@ from tot_gui.experiments.bench.arrangements import published_arrangements
 from tot_gui.experiments.bench.proposals import DEMO_SEED, propose
 from tot_gui.experiments.bench.running import carry_on
 from tot_gui.experiments.bench.sets import demo_set
+from tot_gui.experiments.tickets.sources import remember
 from tot_gui.thoughts.settings import LOCAL, ModelChoice
 from tot_gui.ui.bench import new_dialog
 from tot_gui.ui.models.picker import ModelPicker
@@ -160,3 +162,15 @@ def test_nothing_goes_to_a_remote_model_before_the_user_agrees(ui, page, monkeyp
         assert not server.received
         ui.click("Send and run", dialog)
         assert len(server.received) == page.shelf.results.rows[0].overall.calls >= 2
+
+
+def test_the_tickets_that_are_open_are_offered(ui, page):
+    remember(SHOP)
+    dialog = choose_problems(ui, "ticket")
+    choose_model(dialog, ModelChoice(LOCAL, "keywords"))
+    ui.settle()
+    assert "desk-examples.csv" in ui.text(dialog)
+    ui.find("At most", dialog).setValue(3)
+    ui.click("Run", dialog)
+    assert page.shelf.results.design.title == "desk-tickets.csv"
+    assert "same on every seed" in ui.text(page)

@@ -101,6 +101,8 @@ def notes(results: Results) -> list[str]:
         said.append("Simulated results show the mechanics, and are no evidence about real models.")
     if len(results.rows) > 1:
         said.append("A gain whose interval holds zero is inside the noise: not shown.")
+    if results.rows and not any(row.overall.calls for row in results.rows):
+        said.append("No calls were made: the local scorer is the same on every seed and sample.")
     if len(design.seeds) > 1 and design.seeds[1] - design.seeds[0] == 1:
         said.append("These two seeds are neighbours and share samples; more runs say more.")
     if stopped := sum(trial.over_budget for trial in results.experiment.trials):

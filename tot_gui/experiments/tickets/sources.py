@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +10,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from tot_gui.errors import InputError
+from tot_gui import preferences
+from tot_gui.errors import InputError, TotError
 from tot_gui.files.tables import Table, read_table
 from tot_gui.files.ticket_columns import guess_text
 from tot_gui.files.tickets import examples_of, has_columns, tickets_of
@@ -22,6 +24,8 @@ from tot_gui.tasks.ticket.starting import Method, Ticket, ticket_problems, ticke
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.settings import LOCAL, ModelChoice
+
+_PREFERENCES = "tickets"
 
 
 class Sources(Struct, frozen=True):
@@ -68,6 +72,16 @@ def example_sources() -> Sources:
         labels=("Area", "Problem"),
         examples=str(resource("examples", "desk-examples.csv")),
     )
+
+
+def last_sources() -> Sources:
+    """What the window had open last."""
+    return preferences.load(_PREFERENCES, Sources)
+
+
+def remember(sources: Sources) -> None:
+    with suppress(TotError):  # only a convenience for the next start
+        preferences.save(_PREFERENCES, sources)
 
 
 def read_tickets(sources: Sources) -> Table:

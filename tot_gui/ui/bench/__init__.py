@@ -19,8 +19,11 @@ def install(window: Window) -> None:
 
         return BenchPage(window)
 
-    def new_experiment() -> None:
-        cast("BenchPage", window.show_page(_PAGE)).ask_for_experiment()
+    def shown() -> "BenchPage":
+        return cast("BenchPage", window.show_page(_PAGE))
+
+    def has_results() -> bool:
+        return window.page_id == _PAGE and cast("BenchPage", window.page(_PAGE)).has_results
 
     window.add_page(_PAGE, "Bench", "chart-scatter-plot", make, "Ctrl+3")
     window.commands.add(
@@ -29,8 +32,27 @@ def install(window: Window) -> None:
             "New experiment…",
             "File",
             20,
-            new_experiment,
+            lambda: shown().ask_for_experiment(),
             tip="Measure accuracy against cost for several arrangements",
             anywhere=True,
-        )
+        ),
+        Action(
+            "bench.export_plots",
+            "Export the bench's plots…",
+            "File",
+            221,
+            lambda: shown().export_plots(),
+            ("Ctrl+E",),
+            enabled=has_results,
+            anywhere=True,
+        ),
+        Action(
+            "bench.export_table",
+            "Export the bench's table…",
+            "File",
+            222,
+            lambda: shown().export_table(),
+            enabled=has_results,
+            anywhere=True,
+        ),
     )

@@ -55,15 +55,17 @@ class BenchPage(QWidget):
         self.setLayout(layout)
         self.setAutoFillBackground(True)
 
-        for keys, act in (("Esc", shelf.stop), ("Ctrl+E", self._export_plots.click)):
-            shortcut = QShortcut(QKeySequence(keys), self)
-            shortcut.setContext(Qt.ShortcutContext.WindowShortcut)  # only while the page shows
-            shortcut.activated.connect(act)
+        QShortcut(QKeySequence("Esc"), self, shelf.stop)
         shelf.listed.connect(self._show_list)
         shelf.changed.connect(self._show_results)
+        shelf.changed.connect(window.commands.refresh)
         shelf.activity_changed.connect(self._show_activity)
         self.view.baseline_chosen.connect(shelf.compare_with)
         self._show_results()
+
+    @property
+    def has_results(self) -> bool:
+        return bool(self.shelf.results and self.shelf.results.rows)
 
     def ask_for_experiment(self) -> None:
         if self.shelf.progress:
@@ -80,8 +82,8 @@ class BenchPage(QWidget):
         self._list = named(QComboBox(), "Experiment", "Every experiment in the log")
         self._list.setFixedWidth(250)
         self._list.activated.connect(lambda: self.shelf.show(self._list.currentData()))
-        self._export_table = button("Export table…", self._ask_where_for_table)
-        self._export_plots = button("Export plots…", self._ask_where_for_plots)
+        self._export_table = button("Export table…", self.export_table)
+        self._export_plots = button("Export plots…", self.export_plots)
         self._delete = icon_button("delete-outline", "Delete this experiment", self._ask_to_delete)
         self._new = button("New experiment…", self.ask_for_experiment, "primary")
         title = row(self._title, self._badge, None)
@@ -158,7 +160,7 @@ class BenchPage(QWidget):
         self._delete.setEnabled(progress is None)
         self._new.setEnabled(progress is None)
 
-    def _ask_where_for_table(self) -> None:
+    def export_table(self) -> None:
         def write(path: Path) -> None:
             if results := self.shelf.results:
                 self._window.jobs.start(
@@ -167,7 +169,7 @@ class BenchPage(QWidget):
 
         ask_for_file(self, "Export the table", _TABLE_FILTER, write, "results.csv")
 
-    def _ask_where_for_plots(self) -> None:
+    def export_plots(self) -> None:
         def write(path: Path) -> None:
             try:
                 if self.view.results:

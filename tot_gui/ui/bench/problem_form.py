@@ -23,8 +23,10 @@ from tot_gui.experiments.bench.sets import (
     task_set,
     ticket_set,
 )
+from tot_gui.experiments.tickets.sources import last_sources
 from tot_gui.files.tables import TABLE_FILTER, Table, read_table
 from tot_gui.files.ticket_columns import guess_labels, guess_text
+from tot_gui.files.tickets import has_columns
 from tot_gui.providers.choices import require_choice
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.settings import LOCAL, SIMULATOR
@@ -114,17 +116,34 @@ class ProblemForm(QWidget):
     def _show_kind(self) -> None:
         is_tickets = self.kind == _TICKETS
         self._file.reset("No file chosen" if is_tickets else "The task's own examples")
+        self._examples.reset("The same file")
         self._preview.hide()
         self._form.setRowVisible(self._file, self.kind != DEMO)
         for field in (self._text, self._labels, self._examples, self._mask):
             self._form.setRowVisible(field, is_tickets)
         self._models.setCurrentIndex(is_tickets)
+        if is_tickets:
+            self._offer_open_tickets()
         self.kind_changed.emit()
         self.changed.emit()
 
+    def _offer_open_tickets(self) -> None:
+        """Those of the Tickets page, if this form can say where they and their examples are."""
+        last = last_sources()
+        if (
+            last.examples
+            and not (last.sheet or last.examples_sheet)
+            and Path(last.tickets).is_file()
+        ):
+            self._file.take(Path(last.tickets))
+            if not last.is_own_examples:
+                self._examples.take(Path(last.examples))
+
     def _read(self, path: Path) -> None:
         def read(_: Control) -> tuple[Table, tuple[str, ...], tuple[str, ...]]:
-            table = read_table(path)
+            table, last = read_table(path), last_sources()
+            if has_columns(table, last.text) and has_columns(table, last.labels):
+                return table, last.text, last.labels
             return table, guess_text(table), guess_labels(table)
 
         def show(found: tuple[Table, tuple[str, ...], tuple[str, ...]]) -> None:
@@ -146,14 +165,14 @@ class _FileField(QWidget):
         super().__init__()
         self.path: Path | None = None
         self._name = ElidedLabel(otherwise, "dim")
-        ask = button(title, lambda: ask_for_file(self, title[:-1], TABLE_FILTER, self._take))
+        ask = button(title, lambda: ask_for_file(self, title[:-1], TABLE_FILTER, self.take))
         self.setLayout(row(ask, (self._name, 1)))
 
     def reset(self, otherwise: str) -> None:
         self.path = None
         self._name.setText(otherwise)
 
-    def _take(self, path: Path) -> None:
+    def take(self, path: Path) -> None:
         self.path = path
         self._name.setText(path.name)
         self.chosen.emit(path)

@@ -27,16 +27,10 @@ class SetupTab(QSplitter):
         self._form = form_of(("Sheet", self.sheet), ("Text in", self.text), ("", self._fault))
         self.preview = TablePreview()
         self.preview.pick_rows()
-        choices = row(
-            (
-                card(
-                    "What to read and learn from", holder(self._form), ExamplesForm(window, state)
-                ),
-                1,
-            ),
-            (card("Who scores", ScorerForm(window, state)), 1),
-            spacing=12,
+        inputs = _card(
+            "What to read and learn from", holder(self._form), ExamplesForm(window, state)
         )
+        choices = row((inputs, 1), (_card("Who scores", ScorerForm(window, state)), 1), spacing=12)
         self.addWidget(holder(column(choices, (self.preview, 1), margin=14, spacing=12)))
         self.addWidget(holder(column(TreeEditor(window, state), margin=14)))
         self.setChildrenCollapsible(False)
@@ -78,7 +72,7 @@ class SetupTab(QSplitter):
             header.moveSection(header.visualIndex(at), place)
 
 
-def card(title: str, *parts: QWidget) -> QFrame:
+def _card(title: str, *parts: QWidget) -> QFrame:
     frame = QFrame()
     frame.setProperty("role", "card")
     frame.setLayout(column(label(title, "heading"), *parts, None, margin=12, spacing=6))

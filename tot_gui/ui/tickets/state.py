@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,10 +9,9 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from tot_gui import preferences
-from tot_gui.errors import InputError, TotError
+from tot_gui.errors import InputError
 from tot_gui.experiments.tickets.batch import TicketBatch, recipe_of
-from tot_gui.experiments.tickets.sources import Sources, example_sources
+from tot_gui.experiments.tickets.sources import Sources, example_sources, last_sources, remember
 from tot_gui.experiments.tickets.verdicts import with_corrections
 from tot_gui.log.batches import Batch
 from tot_gui.providers.choices import require_choice
@@ -33,7 +31,6 @@ from tot_gui.ui.shell.window import Window
 from tot_gui.ui.tickets import loading
 from tot_gui.ui.tickets.loading import Coded, Loaded
 
-_PREFERENCES = "tickets"
 _REFRESH_MS = 700
 
 
@@ -65,7 +62,7 @@ class TicketsState(QObject):
         self._soon.timeout.connect(self.refresh)
         for signal in (self.loaded_changed, self.coded_changed, self.activity_changed):
             signal.connect(window.commands.refresh)
-        self._load(lambda known: loading.load(preferences.load(_PREFERENCES, Sources), known))
+        self._load(lambda known: loading.load(last_sources(), known))
 
     @property
     def can_code(self) -> bool:
@@ -218,8 +215,7 @@ class TicketsState(QObject):
     ) -> None:
         def work(_: Control) -> tuple[Loaded, TicketBatch | None]:
             loaded = read(self.loaded)
-            with suppress(TotError):  # only a convenience for the next start
-                preferences.save(_PREFERENCES, loaded.sources)
+            remember(loaded.sources)
             if not loaded.export:
                 return loaded, None
             if stored:

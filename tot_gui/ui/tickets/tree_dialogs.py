@@ -2,22 +2,14 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import (
-    QLineEdit,
-    QPlainTextEdit,
-    QWidget,
-)
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from tot_gui.errors import InputError
 from tot_gui.tasks.ticket import editing
 from tot_gui.tasks.ticket.categories import Category, CategoryTree, CodePath, code_text
 from tot_gui.tasks.ticket.outline import parse_outline
 from tot_gui.ui.tickets.forms import form_of, narrow_box
-from tot_gui.ui.widgets import (
-    Dialog,
-    label,
-    named,
-)
+from tot_gui.ui.widgets import Dialog, label, named
 
 _SAMPLE_LIST = "Billing\n  Refund: the customer wants money back\n  Invoice\nHardware\n  Printer"
 

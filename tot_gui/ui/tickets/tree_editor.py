@@ -6,12 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from tot_gui.errors import InputError
 from tot_gui.files.tickets import LIST_FILTER, read_categories, write_categories
@@ -191,6 +186,9 @@ class TreeEditor(QWidget):
     def _save(self) -> None:
         def write(path: Path) -> None:
             if tree := self._tree:
-                self._window.jobs.start(lambda _: write_categories(path, tree))
+                self._window.jobs.start(
+                    lambda _: write_categories(path, tree),
+                    lambda _: self._window.banner.say(f"Saved {path}.", "good"),
+                )
 
         ask_for_file(self, "Save the categories", "Tables (*.csv *.xlsx)", write, "categories.csv")
