@@ -254,6 +254,10 @@ def test_any_well_formed_csv_is_read_exactly(read, rows, separator, quoting, wid
     assert (table.columns, table.rows) == (columns, rows)
 
 
+def test_another_separator_in_cells_of_several_lines_does_not_win(read):
+    assert read('Ref,Text\na;b,"c\n;d"\n').rows == [("a;b", "c\n;d")]
+
+
 def test_two_quoted_columns_are_two(read):
     assert read('"ID","Name"\n"0","x"\n').rows == [("0", "x")]
 

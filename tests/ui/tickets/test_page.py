@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.desks import KEYWORDS, SHOP, hub, real_model, two_sheets
 from tests.loopback import Loopback
+from tests.ui.test_starting import drop
 from tot_gui.files.tables import read_table
 from tot_gui.thoughts.settings import ModelChoice
 from tot_gui.ui.starting.opening import open_file
@@ -211,8 +212,7 @@ def test_a_batch_from_the_command_line_is_reviewed_until_its_file_changes(ui, to
 
 def test_a_typed_list_serves_without_examples(ui, tmp_path):
     (tmp_path / "t.csv").write_text("Body\nThe printer jams\nWhere is my refund")
-    open_file(ui.window, tmp_path / "t.csv")
-    ui.settle()
+    drop(ui, tmp_path / "t.csv")
     assert "choose examples or give categories" in ui.text()
     state = ui.window.page("tickets").state
     state.set_method(KEYWORDS, mask=False)

@@ -4,8 +4,8 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
 from tot_gui.errors import InputError
 from tot_gui.files.tables.escaping import unescaped
@@ -72,23 +72,33 @@ def _single_column(source: Sequence[str]) -> Iterator[Line]:
 
 def _find_separator(source: Sequence[str]) -> str | None:
     """The one that splits the most rows alike. None for a file of one column."""
-    best = max(_SEPARATORS, key=lambda separator: _fit(source, separator))
-    return best if _fit(source, best) > (0, 0) else None
+    fits = {each: fit for each in _SEPARATORS if (fit := _fit(source, each))}
+    return max(fits, key=fits.__getitem__, default=None)
 
 
-def _fit(source: Sequence[str], separator: str) -> tuple[int, int]:
-    """How many rows have the commonest width above 1, and that width."""
+class _Fit(NamedTuple):
+    """Of the commonest width above 1. The greater fit is the better."""
+
+    is_perfect: bool  # a wrong separator can cut cells of several lines into more rows
+    rows: int
+    width: int
+
+
+def _fit(source: Sequence[str], separator: str) -> _Fit | None:
     lines: list[Line] = []
-    with suppress(InputError):  # a wrong separator meets quotes in odd places
+    is_whole = True
+    try:
         lines.extend(islice(_split(source, separator), _SAMPLE_ROWS))
+    except InputError:  # a wrong separator meets quotes in odd places
+        is_whole = False
     rows = [line for line in lines if any(map(str.strip, line.cells))]
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
     if not widths:
-        return 0, 0
+        return None
     width, count = widths.most_common(1)[0]
     if len(rows[0].cells) == 1 and not _starts_with_title(rows, source, separator):
-        return 0, 0
-    return count, width
+        return None
+    return _Fit(is_whole and count == len(rows), count, width)
 
 
 def _starts_with_title(rows: Sequence[Line], source: Sequence[str], separator: str) -> bool:

@@ -75,6 +75,7 @@ class ProblemForm(QWidget):
         form.addRow("", self._mask)
         self.setLayout(column(form, (self._preview, 100), None))
         self.setFocusProxy(self._kind)
+        self.changed.connect(self._offer_masking)
         self._kind.currentIndexChanged.connect(self._show_kind)
         self._file.chosen.connect(self._read)
         for signal in (
@@ -119,13 +120,17 @@ class ProblemForm(QWidget):
         self._examples.reset("The same file")
         self._preview.hide()
         self._form.setRowVisible(self._file, self.kind != DEMO)
-        for field in (self._text, self._labels, self._examples, self._mask):
+        for field in (self._text, self._labels, self._examples):
             self._form.setRowVisible(field, is_tickets)
         self._models.setCurrentIndex(is_tickets)
         if is_tickets:
             self._offer_open_tickets()
         self.kind_changed.emit()
         self.changed.emit()
+
+    def _offer_masking(self) -> None:
+        is_sent = self.kind == _TICKETS and self._pickers[1].choice().provider != LOCAL
+        self._form.setRowVisible(self._mask, is_sent)
 
     def _offer_open_tickets(self) -> None:
         """Those of the Tickets page, if this form can say where they and their examples are."""

@@ -140,7 +140,7 @@ def _example_choices(loaded: Loaded) -> tuple[_Place, dict[_Place, str]]:
         for sheet in book.sheets if book and len(book.sheets) > 1 else ():
             if not (table and (path, sheet) == (sources.tickets, table.sheet)):
                 titles[path, sheet] = f"{sheet}, in {Path(path).name}"
-    titles["", ""] = "None: go by the categories' names"
+    titles["", ""] = "None: names alone"
     return current, titles
 
 

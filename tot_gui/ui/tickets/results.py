@@ -22,7 +22,7 @@ _DIAGNOSES: dict[DiagnosisKind, tuple[str, str, str]] = {
         "The right code survived, but another scored higher.",
         "podium-silver",
     ),
-    "pruned": ("Pruned", "The right branch was cut. Keeping more may save it.", "content-cut"),
+    "pruned": ("Pruned", "The right code, or a branch above it, was cut.", "content-cut"),
     "never_proposed": (
         "Never proposed",
         "The right code ranked too low, or is not in the tree.",
