@@ -145,3 +145,10 @@ def test_the_examples_may_be_on_another_sheet(tot, tmp_path):
     book = two_sheets(tmp_path)
     found = tot("triage", book, "--sheet", "New", "--examples-sheet", "Old", "--model", "keywords")
     assert (found["tickets"], tot("branches")["answer"]) == (1, "B")
+
+
+@pytest.mark.parametrize(("copies", "code"), [(2, "Quota"), (3, "Storage")])
+def test_a_recurring_text_is_coded_by_its_other_rows(tot, tmp_path, copies, code):
+    tickets = "Body,Code\nmy quota is wrong,Quota\n" + "E41 quota,Storage\n" * copies
+    _, table = _coded(tot, tmp_path, tickets, "--examples", tmp_path / "t.csv")
+    assert table.rows[-1][2] == code

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Literal, NamedTuple
@@ -14,6 +14,7 @@ from tot_gui.thoughts.text import same_meaning_key
 
 FOLDS = 5
 NO_FOLD = -1
+_RECURRING = 3  # two rows alike may be one ticket that was exported twice
 
 # Beyond these, a fit would take many minutes and gigabytes.
 _MOST_LESSONS = 20_000
@@ -59,9 +60,22 @@ def _wording(tree: CategoryTree, code: CodePath) -> str:
     return ". ".join(filter(None, (names, *descriptions)))
 
 
+def _left_out(lessons: Sequence[Lesson], fold: int) -> set[int]:
+    """The fold, though a text that recurs with one code gives up only one of its rows.
+
+    That row stands for the ticket's own. The rest are other tickets, and its best evidence.
+    """
+    rows: dict[tuple[int, str], list[int]] = defaultdict(list)
+    for at, each in enumerate(lessons):
+        if each.fold == fold != NO_FOLD:
+            rows[each.code, same_meaning_key(each.text)].append(at)
+    return {at for same in rows.values() for at in (same[:1] if len(same) >= _RECURRING else same)}
+
+
 def to_learn(lessons: Sequence[Lesson], held_out: int) -> list[int]:
     """The places of the lessons outside a fold. Of too many, the commonest codes give some up."""
-    places = [at for at, each in enumerate(lessons) if held_out == NO_FOLD or each.fold != held_out]
+    left_out = _left_out(lessons, held_out)
+    places = [at for at in range(len(lessons)) if at not in left_out]
     taken: Counter[int] = Counter()
     turns = {}
     for at in reversed(places):  # an export's last rows are usually its newest
