@@ -67,3 +67,12 @@ def test_a_warning_does_not_block(model):
 def test_what_cannot_start_says_why_and_logs_nothing(tot, command, words, cause):
     assert cause in tot(command, *words, status=2)
     assert tot("sessions") == []
+
+
+def test_a_table_of_options_is_handed_to_a_model(tot, tmp_path):
+    table = tmp_path / "options.csv"
+    table.write_text("option,speed,price\nRent,9,9\nBuy,4,5\n")
+    tot("compare", table)
+    with Loopback(advisor()) as server:
+        stepped = tot("step", 1, "--base-url", server.url, "--model", "small")
+    assert [each["text"] for each in stepped["thoughts"]][1:4] == ["Rent", "Buy", "cache 0"]

@@ -74,3 +74,13 @@ def test_every_dialog_in_the_menus(ui):
                 dialog.reject()
     assert opened > 20
     assert found == set()
+
+
+def test_tab_goes_round_the_search_page_and_never_out_of_sight(ui):
+    docks, visited = ui.window.search_page.docks, []
+    ui.press("F6")
+    while (focused := ui.window.focusWidget()) not in visited:
+        visited.append(focused)
+        ui.press("Tab")
+    reached = {name for name, dock in docks.items() if any(map(dock.isAncestorOf, visited))}
+    assert (focused, reached) == (visited[0], {"sessions", "inspector", "weights"})

@@ -170,3 +170,36 @@ def test_no_two_actions_on_the_search_page_share_a_key(ui):
     actions = [action for action, _ in ui.window.commands if not action.id.startswith("tickets.")]
     counts = Counter(key for action in actions for key in action.keys)
     assert [key for key, count in counts.items() if count > 1] == []
+
+
+def test_tab_leads_from_the_canvas_to_the_reason_for_a_backtrack(ui):
+    ui.press("Space", "Backspace", "Tab")
+    QTest.keyClicks(ui.window.focusWidget(), "Only how it was reported")
+    ui.press("Return", "Space")
+    assert list(ui.record.annotations.dead_end_reasons.values()) == ["Only how it was reported"]
+    assert ui.graph.is_expanded(ui.graph.find("sayac"))
+
+
+def test_a_drag_from_anywhere_on_a_slider_is_one_event_and_a_touch_is_none(ui):
+    ui.press("F5")
+    slider, events = ui.find("misleading slider"), len(ui.record.history.events)
+    left, middle = Qt.MouseButton.LeftButton, slider.height() // 2
+    handle = QPoint(7 + (slider.width() - 14) * slider.value() // 100, middle)
+    QTest.mouseClick(slider, left, pos=handle)
+    QTest.mousePress(slider, left, pos=QPoint(slider.width() - 2, middle))
+    assert slider.value() == 100
+    QTest.mouseMove(slider, QPoint(0, middle))
+    QTest.mouseRelease(slider, left, pos=QPoint(0, middle))
+    ui.settle()
+    assert len(ui.record.history.events) == events + 1
+    assert ui.graph.settings.rubric.shares["misleading"] == 0
+
+
+def test_ctrl_enter_ends_a_dialog_whose_text_takes_enter(ui):
+    ui.press("Space")
+    ui.select("abonelik")
+    ui.press("F2")
+    ui.qtbot.waitUntil(ui.dialog().isActiveWindow)
+    QTest.keyClicks(ui.dialog().text, "not ")
+    ui.press("Ctrl+Return")
+    assert ui.graph.find("A").text == "not abonelik"

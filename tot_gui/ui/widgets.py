@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -188,6 +188,8 @@ class Dialog(QDialog):
         self.buttons.rejected.connect(self.reject)
         self.setLayout(column((self.body, 1), self.error, self.buttons, margin=18, spacing=12))
         self.ok.setDefault(True)  # only now that it is in the dialog, or Enter may cancel
+        # Where Enter makes a new line or moves down a grid.
+        QShortcut(QKeySequence("Ctrl+Return"), self).activated.connect(self.ok.click)
 
     def submit(self) -> None:
         """Do the dialog's work, and call `accept` when it is done."""

@@ -116,6 +116,8 @@ class Inspector(QWidget):
         level = graph.settings.level_name(thought.level)
         if not thought.parents:
             return level
+        if self._workspace.preview:
+            return f"{graph.label(thought)} · {level}"
         if record.status == "finished" and record.winner is thought:
             return f"{graph.label(thought)} · Winner"
         return f"{graph.label(thought)} · {level if self._workspace.selection else 'Best so far'}"

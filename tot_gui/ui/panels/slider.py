@@ -1,7 +1,7 @@
 """A slider that previews while it moves and commits once when it rests."""
 
 from PySide6.QtCore import QPointF, QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSlider
 
 from tot_gui.ui.theme import palette
@@ -20,11 +20,12 @@ class SettingSlider(QSlider):
         self.setRange(0, 100)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._mark: float | None = None
+        self._has_moved = False
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
         self._rest.timeout.connect(self.rested)
         self.valueChanged.connect(self._wait_for_rest)
-        self.sliderPressed.connect(self._rest.stop)
-        self.sliderReleased.connect(self.rested)
+        self.sliderPressed.connect(self._take_hold)
+        self.sliderReleased.connect(self._let_go)
 
     @property
     def is_moving(self) -> bool:
@@ -41,6 +42,24 @@ class SettingSlider(QSlider):
         self._mark = fraction if fraction is not None and fraction <= 1 else None
         self.update()
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A press anywhere takes hold of the handle, which is too small to have to hit."""
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            if (
+                abs(event.position().x() - self._x_of(self.value() / self.maximum()))
+                > _HANDLE_RADIUS
+            ):
+                self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            fraction = (event.position().x() - self._x_of(0)) / (self._x_of(1) - self._x_of(0))
+            self.setValue(round(fraction * self.maximum()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling past must not change a weight
 
@@ -48,13 +67,25 @@ class SettingSlider(QSlider):
         super().paintEvent(event)
         if self._mark is None:
             return
-        x = _HANDLE_RADIUS + self._mark * (self.width() - 2 * _HANDLE_RADIUS)
+        x = self._x_of(self._mark)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(palette().warning))
             painter.drawPolygon([QPointF(x - 3.5, 0), QPointF(x + 3.5, 0), QPointF(x, 5)])
 
+    def _x_of(self, fraction: float) -> float:
+        return _HANDLE_RADIUS + fraction * (self.width() - 2 * _HANDLE_RADIUS)
+
+    def _take_hold(self) -> None:
+        self._has_moved = self._rest.isActive()
+        self._rest.stop()
+
+    def _let_go(self) -> None:
+        if self._has_moved:
+            self.rested.emit()
+
     def _wait_for_rest(self) -> None:
+        self._has_moved = True
         if not self.isSliderDown():
             self._rest.start()

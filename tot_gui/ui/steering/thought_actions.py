@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tot_gui.search.strategies import name_of
 from tot_gui.session.session import Session
@@ -169,6 +169,8 @@ class ThoughtActions(QObject):
             f"{name_of(graph, dead_end)} is a dead end; {onward} {name_of(graph, graph[focus])}.",
             field=reason,
         )
+        if canvas := window.search_page.focusProxy():
+            QWidget.setTabOrder(canvas, reason)
 
 
 def _is_chosen(graph: ThoughtGraph, thought: Thought) -> bool:
