@@ -3,7 +3,8 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
-from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QLineEdit, QWidget
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox, QDialog, QDockWidget, QFileDialog, QLineEdit, QWidget
 
 from tot_gui.providers.setup import Server, Setup, save_setup
 from tot_gui.tasks.problem.starting import example_problem
@@ -76,11 +77,44 @@ def test_every_dialog_in_the_menus(ui):
     assert found == set()
 
 
-def test_tab_goes_round_the_search_page_and_never_out_of_sight(ui):
-    docks, visited = ui.window.search_page.docks, []
-    ui.press("F6")
-    while (focused := ui.window.focusWidget()) not in visited:
-        visited.append(focused)
-        ui.press("Tab")
-    reached = {name for name, dock in docks.items() if any(map(dock.isAncestorOf, visited))}
-    assert (focused, reached) == (visited[0], {"sessions", "inspector", "weights"})
+def round_of_tabs(top):
+    visited = []
+    for _ in range(120):
+        QTest.keyClick(top.focusWidget(), Qt.Key.Key_Tab)
+        visited.append(top.focusWidget())
+    return set(visited)
+
+
+def in_sight(widget):
+    dock = next(
+        (d for d in widget.window().findChildren(QDockWidget) if d.isAncestorOf(widget)), None
+    )
+    return widget.isVisible() and not (dock and dock.visibleRegion().isEmpty())
+
+
+def astray(top):
+    """Controls that Tab does not reach, or reaches though they cannot be seen."""
+    reached = round_of_tabs(top)
+    controls = {
+        each
+        for each in top.findChildren(QWidget)
+        if each.focusPolicy() & Qt.FocusPolicy.TabFocus
+        and (each.isEnabled() and in_sight(each) and not each.focusProxy())
+    }
+    return [f"{type(each).__name__} {name_of(each)}" for each in controls ^ reached]
+
+
+@pytest.mark.parametrize("page", ["search", "tickets", "bench", "log"])
+def test_tab_reaches_all_that_is_in_sight_on_a_page(ui, page):
+    ui.trigger(f"page.{page}")
+    assert astray(ui.window) == []
+
+
+def test_tab_reaches_all_of_every_way_to_start(ui):
+    dialog = NewDialog(ui.window)
+    dialog.open()
+    ui.qtbot.waitUntil(dialog.isActiveWindow)
+    for at in range(len(ui.window.hooks.starters)):
+        dialog.ways.highlight(at)
+        ui.settle()
+        assert astray(dialog) == [], at

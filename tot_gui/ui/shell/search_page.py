@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtWidgets import (
-    QApplication,
     QDockWidget,
     QMainWindow,
     QMenu,
@@ -100,15 +99,9 @@ class SearchPage(QMainWindow):
         self._commands.fill(menu, CONTEXT_MENU)
         menu.popup(at)
 
-    def focusNextPrevChild(self, is_forward: bool) -> bool:
-        """Qt keeps the panels behind a tab off screen, and would let Tab wander through them."""
-        first = QApplication.focusWidget()
-        while super().focusNextPrevChild(is_forward):
-            focused = QApplication.focusWidget()
-            behind = (dock for dock in self.docks.values() if dock.visibleRegion().isEmpty())
-            if focused in (first, None) or not any(dock.isAncestorOf(focused) for dock in behind):
-                return True
-        return False
+    def is_behind_a_tab(self, widget: QWidget) -> bool:
+        docks = self.docks.values()
+        return any(dock.isAncestorOf(widget) and dock.visibleRegion().isEmpty() for dock in docks)
 
     def _title_lone_panels(self) -> None:
         for dock in self.docks.values():

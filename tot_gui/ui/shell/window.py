@@ -146,10 +146,32 @@ class Window(QMainWindow):
             {"Copy report": lambda: QApplication.clipboard().setText(details)},
         )
 
+    def focusNextPrevChild(self, is_forward: bool) -> bool:
+        """Qt would skip from a page to its focus proxy, and wander through panels off screen."""
+        advance = QWidget.nextInFocusChain if is_forward else QWidget.previousInFocusChain
+        start = self.focusWidget() or self
+        widget = advance(start)
+        while widget and widget is not start:
+            if self._is_tab_stop(widget):
+                reasons = Qt.FocusReason
+                widget.setFocus(
+                    reasons.TabFocusReason if is_forward else reasons.BacktabFocusReason
+                )
+                return True
+            widget = advance(widget)
+        return False
+
     def closeEvent(self, event: QCloseEvent) -> None:
         self.closing.emit()
         self.workspace.close()
         super().closeEvent(event)
+
+    def _is_tab_stop(self, widget: QWidget) -> bool:
+        return (
+            bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus)
+            and (widget.isVisible() and widget.isEnabled() and widget.window() is self)
+            and not (widget.focusProxy() or self.search_page.is_behind_a_tab(widget))
+        )
 
     def _show_title(self) -> None:
         record = self.workspace.record
