@@ -2,7 +2,9 @@
 
 import faulthandler
 import gc
+import importlib
 import os
+import pkgutil
 import sys
 import tempfile
 import traceback
@@ -12,6 +14,7 @@ import pytest
 from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+import tot_gui
 from tests.benchmarks.memory import resident_megabytes
 from tests.ui.walker import Walker, refuse_connections, sample_files
 from tot_gui.log.store import Log
@@ -31,14 +34,15 @@ def walk(window, folder, actions, seed):
 
     qInstallMessageHandler(note_warning)
     report_unexpected_errors(window)
-    print("| Actions | Memory, MB | Widgets | Python objects |\n| --- | --- | --- | --- |")
+    print("| Actions | Sessions | Memory, MB | Widgets | Python objects |\n|" + " --- |" * 5)
     for reading in range(1, _READINGS + 1):
         for _ in range(actions // _READINGS):
             walker.act()
             collect_garbage()
         come_to_rest(window, walker)
+        sessions = len(window.workspace.log.sessions())
         counts = (len(QApplication.allWidgets()), len(gc.get_objects()))
-        figures = (reading * actions // _READINGS, round(resident_megabytes()), *counts)
+        figures = (reading * actions // _READINGS, sessions, round(resident_megabytes()), *counts)
         print("|", " | ".join(f"{each:,}" for each in figures), "|", flush=True)
     for error, trail in walker.unexpected:
         faults.setdefault("".join(traceback.format_exception(error)[-5:]), trail)
@@ -58,6 +62,15 @@ def come_to_rest(window, walker):
     gc.collect()
 
 
+def load_everything():
+    """Libraries are imported on first use, which would look like growth."""
+    for module in pkgutil.walk_packages(tot_gui.__path__, "tot_gui."):
+        if not module.name.endswith("__main__"):
+            importlib.import_module(module.name)
+    for library in ("openai", "anthropic", "onnxruntime", "sklearn.linear_model", "openpyxl"):
+        importlib.import_module(library)
+
+
 def main(actions=10_000, seed=1):
     faulthandler.enable()
     gc.disable()
@@ -69,6 +82,7 @@ def main(actions=10_000, seed=1):
         patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
         refuse_connections(patch)
         app = QApplication([])
+        load_everything()
         with Log(folder / "home" / "log.db") as log:
             window = build_window(log)
             window.resize(1400, 860)

@@ -60,8 +60,10 @@ class Walker:
         self.unexpected = []
         self._chance = random.Random(seed)
         window.workspace.failed.connect(self._note_failure)
+        window.commands["file.quit"].triggered.disconnect()  # the palette could reach it
 
     def act(self):
+        assert self.window.isVisible(), self.trail
         top = QApplication.activePopupWidget() or self._dialog()
         roll = self._chance.random()
         if isinstance(top, QFileDialog):
@@ -102,7 +104,6 @@ class Walker:
             (action.id, made)
             for action, made in self.window.commands
             if made.isEnabled()
-            and action.id != "file.quit"
             # Restyling every widget is slow, so the theme changes seldom.
             and not (action.id.startswith("theme.") and self._chance.random() < 0.9)
         ]
