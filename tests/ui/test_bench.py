@@ -164,7 +164,7 @@ def test_nothing_goes_to_a_remote_model_before_the_user_agrees(ui, page, monkeyp
         assert len(server.received) == page.shelf.results.rows[0].overall.calls >= 2
 
 
-def test_the_tickets_that_are_open_are_offered(ui, page):
+def test_the_tickets_that_are_open_are_offered_and_their_plots_export(ui, page, tmp_path):
     remember(SHOP)
     dialog = choose_problems(ui, "ticket")
     choose_model(dialog, ModelChoice(LOCAL, "keywords"))
@@ -174,3 +174,6 @@ def test_the_tickets_that_are_open_are_offered(ui, page):
     ui.click("Run", dialog)
     assert page.shelf.results.design.title == "desk-tickets.csv"
     assert "same on every seed" in ui.text(page)
+    ui.press("Ctrl+E")
+    ui.choose_file(tmp_path / "plots.svg")
+    assert "no calls were made" in (tmp_path / "plots.svg").read_text("utf-8")

@@ -43,7 +43,7 @@ def fetch(model: str = DEFAULT_MODEL, control: Control | None = None) -> ModelFi
         return download.result()
     except OSError as error:
         raise ProviderError(
-            f"The embedding model {model} could not be downloaded ({error}).",
+            f"The embedding model {model} could not be downloaded ({str(error).rstrip('.')}).",
             "Check the connection and try again.",
         ) from error
 

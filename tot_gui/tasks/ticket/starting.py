@@ -95,7 +95,7 @@ def within_reach(choice: ModelChoice, control: Control) -> tuple[ModelChoice, st
     except ProviderError as error:
         if choice.model:
             raise
-        notice = f"{error.message} Scoring is by keywords alone, which is less accurate."
+        notice = f"Scoring is by keywords alone, which is less accurate. {error.message}"
         return ModelChoice(LOCAL, KEYWORDS_ONLY), notice
     return choice, ""
 

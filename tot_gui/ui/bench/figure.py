@@ -41,7 +41,8 @@ class _Figure:
         plots.show()
         plots.grab()  # pyqtgraph lays its axes out when it first paints
         for panel in plots.panels:
-            panel.freeze()
+            if panel.isVisible():
+                panel.freeze()
 
     def paint(self, painter: QPainter, part: QRectF | None = None) -> None:
         painter.fillRect(QRectF(0, 0, self.size.width(), self.size.height()), QColor(LIGHT.panel))
