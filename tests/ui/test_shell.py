@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from tot_gui.tasks.problem.starting import example_problem
+from tot_gui.ui.widgets import ask_for_file
 
 
 def test_an_unexpected_error_can_be_copied_and_the_session_goes_on(ui):
@@ -60,3 +61,20 @@ def test_the_tickets_give_way_to_the_sessions_but_the_outline_stays(ui):
     ui.window.search_page.show_panel("outline")
     ui.create(example_problem("slow-api"))
     assert in_front() == ["outline"]
+
+
+def test_a_saved_file_gets_the_ending_of_the_chosen_kind(ui):
+    ask_for_file(ui.window, "Save", "Workbook (*.xlsx);;CSV (*.csv)", print, "out.xlsx")
+    ui.dialog().filterSelected.emit("CSV (*.csv)")
+    assert ui.dialog().defaultSuffix() == "csv"
+
+
+def test_tab_from_a_dialogs_last_field_reaches_its_verb_before_cancel(ui):
+    ui.trigger("search.settings")
+    dialog = ui.dialog()
+    ui.qtbot.waitUntil(dialog.isActiveWindow)
+    while dialog.focusWidget() not in dialog.buttons.buttons():
+        ui.press("Tab")
+    assert dialog.focusWidget() is dialog.ok
+    ui.press("Tab")
+    assert dialog.focusWidget().text() == "Cancel"

@@ -120,8 +120,8 @@ def test_a_decision_is_typed_by_keyboard_alone(ui):
     ui.qtbot.waitUntil(ui.dialog().isActiveWindow)
     ui.press("Down", "Down", "Down")
     write("\tWhere?\tfun\t\tOffice\t4\t\tSeaside\t9\t\t\t")
-    assert QApplication.focusWidget() in ui.dialog().buttons.buttons()
-    ui.press("Shift+Backtab", "Return")
+    assert QApplication.focusWidget() is ui.dialog().ok
+    ui.press("Return")
     assert (ui.record.problem, ui.record.answer) == ("Where?", "Seaside")
 
 

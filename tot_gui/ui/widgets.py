@@ -1,6 +1,7 @@
 """Small builders that keep panels short, alike, and free of guessed rich text."""
 
 import html
+import re
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -166,6 +167,7 @@ def ask_for_file(
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.selectFile(save_as)
         dialog.setDefaultSuffix(Path(save_as).suffix)
+        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(_ending_in(chosen)))
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.fileSelected.connect(lambda name: then(Path(name)))
@@ -182,8 +184,9 @@ class Dialog(QDialog):
         self.body = column(spacing=10)
         self.error = label("", "danger", wrap=True)
         self.error.hide()
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.buttons = QDialogButtonBox()
         self.ok = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.buttons.addButton(QDialogButtonBox.StandardButton.Cancel)  # second, also for Tab
         self.buttons.accepted.connect(self._try_submit)
         self.buttons.rejected.connect(self.reject)
         self.setLayout(column((self.body, 1), self.error, self.buttons, margin=18, spacing=12))
@@ -218,6 +221,11 @@ class Dialog(QDialog):
             self.submit()
         except TotError as error:
             self.show_error(error)
+
+
+def _ending_in(name_filter: str) -> str:
+    found = re.search(r"\*\.(\w+)", name_filter)
+    return found[1] if found else ""
 
 
 def _filled(box: Box, items: tuple[Item, ...], margin: int, spacing: int) -> Box:
