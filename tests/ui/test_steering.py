@@ -166,8 +166,9 @@ def test_the_palette_runs_a_command_by_part_of_its_name(ui):
 
 
 def test_no_two_actions_on_the_search_page_share_a_key(ui):
-    # The Tickets page has keys of its own, which work only there.
-    actions = [action for action, _ in ui.window.commands if not action.id.startswith("tickets.")]
+    # The other pages have keys of their own, which work only there.
+    elsewhere = ("tickets.", "bench.")
+    actions = [action for action, _ in ui.window.commands if not action.id.startswith(elsewhere)]
     counts = Counter(key for action in actions for key in action.keys)
     assert [key for key, count in counts.items() if count > 1] == []
 
