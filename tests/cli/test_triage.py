@@ -152,3 +152,21 @@ def test_a_recurring_text_is_coded_by_its_other_rows(tot, tmp_path, copies, code
     tickets = "Body,Code\nmy quota is wrong,Quota\n" + "E41 quota,Storage\n" * copies
     _, table = _coded(tot, tmp_path, tickets, "--examples", tmp_path / "t.csv")
     assert table.rows[-1][2] == code
+
+
+def test_no_input_is_overwritten(tot, tmp_path):
+    path, content = tmp_path / "mine.csv", "Body,Code\nmy refund,A\n"
+    path.write_text(content)
+    for command in (
+        ("triage", SHOP.tickets, "--categories", path),
+        ("bench", "tickets", path, "--text", "Body", "--labels", "Code"),
+    ):
+        assert "one of the inputs" in tot(*command, "--model", "keywords", "--out", path, status=2)
+    assert path.read_text() == content
+
+
+def test_a_cell_too_long_for_a_workbook_is_refused_before_the_work(tot, log, tmp_path):
+    (tmp_path / "t.csv").write_text("Description\n" + "refund " * 20_000)
+    out = ("--out", tmp_path / "o.xlsx")
+    assert "Save it as CSV" in tot("triage", tmp_path / "t.csv", *_BY_KEYWORDS, *out, status=2)
+    assert not log.sessions()

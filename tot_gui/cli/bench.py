@@ -55,7 +55,7 @@ def demo(console: Console, tickets: tuple[int, ...], **options: Any) -> None:
 @with_console
 def task(console: Console, name: str, path: Path | None, limit: int | None, **options: Any) -> None:
     """A checkable task such as game24, on a table of INPUTS or on its own examples."""
-    chosen = Choices(options)
+    chosen = Choices(options, path)
     _start_grid(console, task_set(name, path, chosen.model, limit), chosen, options)
 
 
@@ -79,7 +79,7 @@ def tickets(
     **options: Any,
 ) -> None:
     """A table of labelled tickets, by default with the local scorer."""
-    chosen = Choices(options)
+    chosen = Choices(options, path, examples)
     cases = ticket_set(
         path, text, labels, examples, chosen.model, limit, mask=mask, control=console.control
     )

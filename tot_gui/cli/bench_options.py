@@ -8,6 +8,7 @@ import click
 from tot_gui.cli.search_options import Command, with_options
 from tot_gui.experiments.bench.arrangements import Grid, parse_counts
 from tot_gui.experiments.bench.exports import check_ending
+from tot_gui.files.tables.writing import check_place
 from tot_gui.providers.choices import require_choice
 from tot_gui.thoughts.settings import ModelChoice, Settings
 
@@ -65,7 +66,9 @@ def experiment_options(command: Command) -> Command:
 
 
 class Choices:
-    def __init__(self, options: dict[str, Any]) -> None:
+    def __init__(self, options: dict[str, Any], *inputs: Path | None) -> None:
+        if options["out"]:
+            check_place(options["out"], *inputs)
         self._options = options
         names = (*_COMMON, *ModelChoice.__struct_fields__)
         given = with_options(Settings(), {name: options[name] for name in names})

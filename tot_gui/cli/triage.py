@@ -22,8 +22,9 @@ from tot_gui.experiments.tickets.sources import (
     read_examples,
     read_tickets,
 )
-from tot_gui.experiments.tickets.spreadsheet import check_target, code_columns, write_coded
+from tot_gui.experiments.tickets.spreadsheet import code_columns, write_coded
 from tot_gui.experiments.tickets.verdicts import with_corrections
+from tot_gui.files.tables.writing import check_ending, check_place, check_room
 from tot_gui.files.ticket_columns import guess_labels, guess_text
 from tot_gui.files.tickets import column_names, path_joiner, read_categories
 from tot_gui.providers.choices import approve, is_remote, require_choice
@@ -85,8 +86,11 @@ def triage(
         examples_sheet=examples_sheet,
     )
     if out:
-        check_target(out, files)
+        check_ending(out)
+        check_place(out, path, examples, categories)
     sources, export, desk, joiner = _read(console, files, text, labels, categories)
+    if out:
+        check_room(out, [export.table.columns, *export.table.rows])
     settings = _settings(console, desk, options)
     method = Method(settings, parse_weights(weights) if weights else {}, mask)
     if is_remote(settings.proposer):

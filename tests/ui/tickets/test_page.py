@@ -2,9 +2,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
 
 from tests.desks import KEYWORDS, SHOP, hub, real_model, two_sheets
 from tests.loopback import Loopback
@@ -12,6 +13,7 @@ from tests.ui.test_starting import drop
 from tot_gui.files.tables import read_table
 from tot_gui.thoughts.settings import ModelChoice
 from tot_gui.ui.starting.opening import open_file
+from tot_gui.ui.tickets.forms import ExamplesForm
 
 
 @pytest.fixture
@@ -240,3 +242,15 @@ def test_one_sheet_teaches_another(ui, tmp_path):
         assert page.state.can_code == title.startswith("Old")
     ui.click("Code all")
     assert page.state.coded.verdicts[0].code == ("B",)
+
+
+def test_bad_examples_may_fail_after_the_dialog_has_closed(ui, tmp_path):
+    ui.trigger("file.new")
+    dialog = ui.dialog()
+    dialog.ways.highlight(1)
+    ui.settle()
+    dialog.findChild(ExamplesForm)._use(tmp_path / "missing.csv")
+    dialog.reject()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    ui.settle()
+    assert not isValid(dialog) and not ui.banner

@@ -3,23 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from tot_gui.errors import InputError
 from tot_gui.experiments.tickets.sources import Export, Sources
 from tot_gui.experiments.tickets.verdicts import Verdict
 from tot_gui.files.tables import write_table
 from tot_gui.files.tables.table import name_key
-from tot_gui.files.tables.writing import Cell, check_ending
+from tot_gui.files.tables.writing import Cell
 from tot_gui.tasks.ticket.categories import CategoryTree, CodePath, trimmed
-
-
-def check_target(path: Path, sources: Sources) -> None:
-    """Before the work, so that a slip in the name costs no batch and no file."""
-    check_ending(path)
-    if not path.parent.is_dir():
-        raise InputError(f"There is no folder {path.parent}.")
-    inputs = (Path(each) for each in (sources.tickets, sources.examples) if each)
-    if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
-        raise InputError(f"{path.name} is one of the inputs.", "Give the result another name.")
 
 
 def write_coded(

@@ -25,6 +25,22 @@ def check_ending(path: Path) -> None:
         )
 
 
+def check_place(path: Path, *inputs: str | Path | None) -> None:
+    """Before long work, so that a slip in the name costs neither the work nor an input."""
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}.")
+    if path.exists() and any(
+        each and Path(each).exists() and path.samefile(each) for each in inputs
+    ):
+        raise InputError(f"{path.name} is one of the inputs.", "Give the result another name.")
+
+
+def check_room(path: Path, rows: Iterable[Sequence[Cell]]) -> None:
+    """Whether the format can hold these rows, headings included."""
+    if path.suffix.lower() == ".xlsx":
+        _for_workbook(list(rows))
+
+
 def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     """The ending chooses CSV, TSV or xlsx. Only cells given as numbers are stored as numbers."""
     check_ending(path)

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QWidget
+from shiboken6 import isValid
 
 from tot_gui.experiments.tickets.sources import example_sources, example_text
 from tot_gui.experiments.tickets.verdicts import with_corrections
@@ -122,8 +123,9 @@ class ExamplesForm(QWidget):
         self._state.open_examples(path, sheet, self._explain)
 
     def _explain(self, error: Exception) -> None:
-        self._refresh()
-        self._say(str(error), is_fault=True)
+        if isValid(self):  # the New dialog may have closed meanwhile
+            self._refresh()
+            self._say(str(error), is_fault=True)
 
 
 def _example_choices(loaded: Loaded) -> tuple[_Place, dict[_Place, str]]:

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QMenu, QProgressBar, QStackedLayout, QTabWidget, Q
 from tot_gui.errors import TotError
 from tot_gui.experiments.tickets.batch import KIND
 from tot_gui.experiments.tickets.sources import example_sources
-from tot_gui.experiments.tickets.spreadsheet import check_target, code_columns, write_coded
+from tot_gui.experiments.tickets.spreadsheet import code_columns, write_coded
 from tot_gui.files.tables import TABLE_FILTER
+from tot_gui.files.tables.writing import check_place
 from tot_gui.files.tickets import path_joiner
 from tot_gui.log.batches import Batch
 from tot_gui.providers.choices import require_choice
@@ -156,7 +157,7 @@ class TicketsPage(QWidget):
         batch = coded.batch
 
         def work(control: Control) -> int:
-            check_target(path, loaded.sources)
+            check_place(path, loaded.sources.tickets, loaded.sources.examples)
             verdicts = batch.verdicts(control)
             levels = code_columns(batch.recipe.sources, coded.tree)
             joiner = path_joiner(loaded.examples or loaded.table, batch.recipe.sources.labels)
