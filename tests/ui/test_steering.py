@@ -6,7 +6,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox
 
 from tests.search.helpers import cuts
+from tot_gui.tasks.demo.task import demo_problem
 from tot_gui.ui.entry_list import EntryList
+from tot_gui.ui.panels.tickets import TicketRow, list_tickets
 
 
 def drag(slider, fraction):
@@ -204,3 +206,21 @@ def test_ctrl_enter_ends_a_dialog_whose_text_takes_enter(ui):
     QTest.keyClicks(ui.dialog().text, "not ")
     ui.press("Ctrl+Return")
     assert ui.graph.find("A").text == "not abonelik"
+
+
+def test_ctrl_enter_ends_a_dialog_from_a_cell_that_is_being_typed(ui):
+    ui.press("A")
+    ui.qtbot.waitUntil(ui.dialog().isActiveWindow)
+    for letter in "sayac":
+        QTest.keyClicks(ui.dialog().focusWidget(), letter)
+    ui.press("Ctrl+Return")
+    assert ui.graph.find("A").text == "sayac"
+
+
+def test_a_listed_ticket_that_has_a_session_reopens_it(ui):
+    first = ui.record.id
+    ui.create(demo_problem(5001))
+    rows = [TicketRow("7", "Mine", lambda _: demo_problem(5002), session=first)]
+    list_tickets(ui.window, "mine.csv", rows).open_ticket(0)
+    ui.settle()
+    assert ui.record.id == first

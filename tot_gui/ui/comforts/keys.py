@@ -33,6 +33,7 @@ class KeyGuard(QObject):
             event.type() == QEvent.Type.ShortcutOverride
             and isinstance(event, QKeyEvent)
             and isinstance(watched, _CONTROLS_BY_KEY.get(event.key(), ()))
+            and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
             # A drop-down's list acts on this very event.
             and QApplication.activePopupWidget() is None
         )

@@ -30,15 +30,21 @@ class TicketRow:
     text: str
     build: Callable[[Control], Problem]  # called off the UI thread
     gloss: str = ""
+    session: int = 0  # the one that it already has
+    mark: tuple[str, str] = _UNTOUCHED  # the icon and colour of that session's result
 
 
-def show_tickets(window: Window, source: str, rows: Sequence[TicketRow], first: int) -> None:
-    """List a file's tickets beside the canvas, and open one of them."""
+def list_tickets(window: Window, source: str, rows: Sequence[TicketRow]) -> "TicketsPanel":
+    """List a file's tickets beside the canvas."""
     panel = window.search_page.docks["tickets"].widget()
     assert isinstance(panel, TicketsPanel)
     panel.add_source(source, rows)
-    panel.open_ticket(first)
     window.search_page.show_panel("tickets")
+    return panel
+
+
+def show_tickets(window: Window, source: str, rows: Sequence[TicketRow], first: int) -> None:
+    list_tickets(window, source, rows).open_ticket(first)
 
 
 class TicketsPanel(QWidget):
@@ -76,6 +82,7 @@ class TicketsPanel(QWidget):
 
     def add_source(self, source: str, rows: Sequence[TicketRow]) -> None:
         self._sessions = {key: known for key, known in self._sessions.items() if key[0] != source}
+        self._sessions |= {(source, t.name): (t.session, *t.mark) for t in rows if t.session}
         self._sources[source] = rows
         if self._source.findText(source) < 0:
             self._source.addItem(source)
