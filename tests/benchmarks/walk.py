@@ -1,5 +1,6 @@
 """A long random walk through the window: `python -m tests.benchmarks.walk [ACTIONS [SEED]]`."""
 
+import ctypes
 import faulthandler
 import gc
 import importlib
@@ -60,6 +61,7 @@ def come_to_rest(window, walker):
     window.start(demo_problem(5003))
     walker.wait(60_000)
     gc.collect()
+    ctypes.CDLL(None).malloc_trim(0)  # what the allocator keeps after a large file is not in use
 
 
 def load_everything():

@@ -28,6 +28,7 @@ from tot_gui.drawing.sizing import FOOTER, HEADER, PADDING
 RADIUS = 8.0
 _ICON = 14.0
 _SHORTEST_LABEL = 44.0
+_SHORTEST_STUB = 6.0
 _SHORTEST_CAPTION = 64.0  # half a word says less than the icon
 SHORTEST_CARD = HEADER + BODY.line_height + FOOTER - 1
 _DASHES = {"solid": [], "dashed": [4.0, 3.0], "dotted": [1.5, 2.5]}
@@ -50,8 +51,10 @@ class CardPainter:
             self._bar(QRectF(inner.left(), rect.bottom() - 11.5, inner.width(), 3.5), face)
 
     def stub(self, rect: QRectF, text: str) -> None:
-        self._rounded(rect, self.palette.hover, self._pen(self.palette.line, 1, "dashed"), 14)
-        if rect.height() >= SMALL.size:
+        has_words = rect.height() >= _SHORTEST_STUB
+        if not has_words or rect.height() >= SMALL.size:  # else the outline would cross them
+            self._rounded(rect, self.palette.hover, self._pen(self.palette.line, 1, "dashed"), 14)
+        if has_words:
             line = text if width_of(text, LABEL) <= rect.width() - 8 else text.split()[0]
             left = rect.center().x() - width_of(line, LABEL) / 2
             draw_line(self.painter, left, rect.center().y(), line, LABEL, self.palette.dim_text)
