@@ -79,3 +79,5 @@ class FitDialog(Dialog):
             self._verdict.setText(f"{gain}: no gain is shown, so you may as well keep the weights.")
         restyle(self._verdict, "role", "good" if fitted.is_gain_shown else "warning")
         self.ok.setEnabled(True)
+        if fitted.is_gain_shown:
+            self.ok.setFocus()
