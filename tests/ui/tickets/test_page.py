@@ -80,6 +80,7 @@ def test_a_miss_is_a_click_from_its_tree_and_backtracking_there_teaches(ui, page
     ui.settle()
     assert ui.window.page_id == "search"
     assert ui.workspace.selection == (ui.record.diagnosis.thought,)
+    assert ui.find("Source of tickets").currentText() == "desk-tickets.csv"
     ui.select()
     ui.trigger("thought.backtrack")
     ui.press("Ctrl+2")

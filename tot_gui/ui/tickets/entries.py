@@ -1,9 +1,15 @@
 """How tickets and codes are written in the page's lists."""
 
+from functools import partial
+from itertools import starmap
+
+from tot_gui.experiments.tickets.verdicts import Verdict
 from tot_gui.tasks.ticket.categories import CodePath, code_text
 from tot_gui.ui.entry_list import Entry
+from tot_gui.ui.panels.tickets import TicketRow, list_tickets
 from tot_gui.ui.shell.window import SEARCH, Window
 from tot_gui.ui.tickets.loading import Coded
+from tot_gui.ui.tickets.state import TicketsState
 
 
 def brief(code: CodePath) -> str:
@@ -15,24 +21,34 @@ def brief(code: CodePath) -> str:
 
 def ticket_entry(coded: Coded, row: int, aside: str = "") -> Entry:
     ticket, verdict = coded.batch.export.tickets[row], coded.verdicts[row]
-    if verdict.is_reviewed:
-        mark = ("account-check-outline", "accent")
-    elif verdict.fits_none:
-        mark = ("help-circle-outline", "warning")
-    elif verdict.diagnosis == "solved":
-        mark = ("check-circle", "good")
-    else:
-        mark = ("close-circle", "danger") if verdict.diagnosis else ("circle-outline", "line")
-    return Entry(f"{ticket.name} · {brief(verdict.code)}", ticket.text, *mark, aside)
+    return Entry(f"{ticket.name} · {brief(verdict.code)}", ticket.text, *_mark(verdict), aside)
 
 
-def open_tree(window: Window, session: int) -> None:
-    """At the thought where the right code was lost, if it was."""
-    workspace = window.workspace
+def open_tree(window: Window, state: TicketsState, coded: Coded, row: int) -> None:
+    """At the thought where the right code was lost, if it was, with the batch listed beside it."""
+    workspace, export = window.workspace, coded.batch.export
+
+    def listed(at: int, verdict: Verdict) -> TicketRow:
+        ticket = export.tickets[at]
+        build = partial(state.problem, ticket)
+        return TicketRow(
+            ticket.name, ticket.text, build, session=verdict.session, mark=_mark(verdict)
+        )
 
     def arrive() -> None:
         window.show_page(SEARCH)
+        list_tickets(window, export.table.name, list(starmap(listed, coded.verdicts.items())))
         if workspace.record and (diagnosis := workspace.record.diagnosis):
             workspace.reveal(diagnosis.thought)
 
-    workspace.open(session, arrive)
+    workspace.open(coded.verdicts[row].session, arrive)
+
+
+def _mark(verdict: Verdict) -> tuple[str, str]:
+    if verdict.is_reviewed:
+        return "account-check-outline", "accent"
+    if verdict.fits_none:
+        return "help-circle-outline", "warning"
+    if verdict.diagnosis == "solved":
+        return "check-circle", "good"
+    return ("close-circle", "danger") if verdict.diagnosis else ("circle-outline", "line")

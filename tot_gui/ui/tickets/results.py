@@ -164,7 +164,7 @@ class ResultsTab(QWidget):
 
     def _open(self, at: int) -> None:
         if self._coded:
-            open_tree(self._window, self._coded.verdicts[self._rows[at]].session)
+            open_tree(self._window, self._state, self._coded, self._rows[at])
 
 
 def _group(title: str, detail: str, icon_name: str, rows: list[int]) -> _Group:

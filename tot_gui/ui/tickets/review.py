@@ -115,7 +115,7 @@ class ReviewTab(QSplitter):
 
     def _open(self) -> None:
         if self._coded and self._row is not None:
-            open_tree(self._window, self._coded.verdicts[self._row].session)
+            open_tree(self._window, self._state, self._coded, self._row)
 
     def _rule(self, verdict: Verdict, code: CodePath) -> None:
         self._rulings.append(verdict)
