@@ -32,6 +32,7 @@ from tot_gui.thoughts.thought import Thought
 from tot_gui.ui.canvas.canvas import Canvas
 from tot_gui.ui.canvas.view import GraphView
 from tot_gui.ui.features import build_window
+from tot_gui.ui.program import tune_process
 
 SIZE = (1600, 900)
 FEW, MANY = 1_000, 100_000
@@ -214,7 +215,7 @@ def change_rows(name, record, baseline, log):
 
     timed(lambda: workspace.switch(lambda _: Session.from_record(log, record)))
     for title, gesture in (("slider preview", slide), ("timeline move", scrub), ("step", add)):
-        taken = median(timed(lambda step=step, act=gesture: act(step)) for step in range(1, 6))
+        taken = median(timed(lambda step=step, act=gesture: act(step)) for step in range(1, 12))
         figures = [f"{taken:.0f}", f"{baseline:.0f}", f"{taken / baseline:.2f}×"]
         yield [f"{name}, {title}", *figures, verdict(taken < baseline)]
         if title == "slider preview":
@@ -259,5 +260,5 @@ if __name__ == "__main__":
     gc.disable()  # as in the program, which collects between events
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(TOT_HOME=home, QT_QPA_PLATFORM="offscreen")
-        app = QApplication([])
+        tune_process(QApplication([]))
         main(set(sys.argv[1:]) or {"frames", "layout", "changes"}, Path(home))

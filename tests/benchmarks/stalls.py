@@ -23,7 +23,7 @@ from tot_gui.experiments.bench.proposals import published_demo
 from tot_gui.log.store import Log
 from tot_gui.session.session import Session
 from tot_gui.ui.features import build_window
-from tot_gui.ui.program import share_time
+from tot_gui.ui.program import tune_process
 
 _TICK_MS = 2
 
@@ -106,5 +106,5 @@ if __name__ == "__main__":
     gc.disable()
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(TOT_HOME=home, QT_QPA_PLATFORM="offscreen")
-        share_time(QApplication([]))
+        tune_process(QApplication([]))
         main(Path(home))

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from tot_gui.thoughts import columns as column
-from tot_gui.thoughts.columns import CUTS, Columns, Floats, Ints, Mask
+from tot_gui.thoughts.columns import CUTS, Columns, Floats, Ints, Mask, SmallInts
 from tot_gui.thoughts.rubric import PRECISION
 from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.thought import RULE_REASONS, Group
@@ -17,7 +17,7 @@ _IS_BY_RULE = np.array([cut is None or cut in RULE_REASONS for cut in CUTS])
 
 def decided_cuts(
     columns: Columns, settings: Settings, only: Collection[Group] | None = None
-) -> Ints | None:
+) -> SmallInts | None:
     """The new `cut` column, or None if it does not settle soon."""
     by_rule = _IS_BY_RULE[columns.cut] & ~columns.having(column.DEAD_END)
     entered = by_rule & ~columns.having(column.REVIVED) & (columns.slots != column.NO_GROUP)
@@ -44,9 +44,9 @@ def decided_cuts(
     return None
 
 
-def _failures(columns: Columns, settings: Settings, merits: Floats) -> Ints:
+def _failures(columns: Columns, settings: Settings, merits: Floats) -> SmallInts:
     """The cuts that a thought earns by itself: the threshold and the vetoes."""
-    cuts = np.zeros(len(columns), np.int64)
+    cuts = np.zeros_like(columns.cut)
     if settings.threshold is not None:
         floor = settings.rubric.scale.merit(settings.threshold)
         cuts[(merits < floor) & np.isfinite(merits)] = CUTS.index("threshold")
@@ -86,7 +86,7 @@ def _likely_muted(columns: Columns, settings: Settings, ranked: Ints) -> Mask:
 
 
 def _cut_past_slots(
-    cuts: Ints, ranked: Ints, columns: Columns, settings: Settings, merits: Floats
+    cuts: SmallInts, ranked: Ints, columns: Columns, settings: Settings, merits: Floats
 ) -> None:
     if not ranked.size:
         return

@@ -91,16 +91,13 @@ def _values(
     criteria = np.empty((len(names), len(thoughts)))
     for scores, name in zip(criteria, names, strict=True):
         scores[:] = [each.criteria.get(name, nan) for each in thoughts]
-    whole_numbers = (
-        [each.level for each in thoughts],
-        [CUTS.index(each.cut) for each in thoughts],
-        map(_flags, thoughts),
-        [numbers[each.group] for each in thoughts],
-        map(_slots, thoughts),
-        [len(each.text) for each in thoughts],
-    )
     return [
-        *(np.fromiter(each, np.int64, len(thoughts)) for each in whole_numbers),
+        np.array([each.level for each in thoughts], np.int64),
+        np.array([CUTS.index(each.cut) for each in thoughts], np.int8),
+        np.fromiter(map(_flags, thoughts), np.int16),
+        np.array([numbers[each.group] for each in thoughts], np.int64),
+        np.fromiter(map(_slots, thoughts), np.int32),
+        np.array([len(each.text) for each in thoughts], np.int32),
         np.array([nan if each.overall is None else each.overall for each in thoughts], float),
         criteria,
     ]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from tot_gui.thoughts.thought import Group, Reason, Thought
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+SmallInts = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
 
 # From this many thoughts on, a pass over the columns is quicker than one over the thoughts.
@@ -35,11 +36,11 @@ class Columns:
     parent: Ints  # the first parent's row; the root is its own parent
     merges: Ints  # the rows of (parents, children), for every parent but the first
     level: Ints
-    cut: Ints
-    flags: Ints
+    cut: SmallInts
+    flags: SmallInts
     group: Ints
-    slots: Ints
-    text_length: Ints
+    slots: SmallInts
+    text_length: SmallInts
     overall: Floats  # NaN where there is none, as in `criteria`
     criteria: Floats  # one array for each of `names`
 
@@ -111,11 +112,12 @@ class Columns:
                 if reached[parent] or is_marked[parent]:
                     reached[child] = True
             return np.array(reached)
-        found, ancestor = marked[self.parent], self.parent
+        parents, place_of_parent = self._parents
+        is_out = marked[parents]
+        for ancestor in self._ancestors:
+            is_out |= is_out[ancestor]
+        found = is_out[place_of_parent]
         found[0] = False
-        for _ in range(int(self.level.max()).bit_length()):  # each round looks twice as far up
-            found |= found[ancestor]
-            ancestor = ancestor[ancestor]
         return found
 
     def leading_to(self, marked: Mask) -> Mask:
@@ -126,11 +128,32 @@ class Columns:
                 if reached[child]:
                     reached[parent] = True
             return np.array(reached)
-        found, ancestor = marked.copy(), self.parent
-        for _ in range(int(self.level[marked].max(initial=0)).bit_length()):
-            found[ancestor[found]] = True
-            ancestor = ancestor[ancestor]
+        found = marked.copy()
+        if marked[1:].any():
+            parents, place_of_parent = self._parents
+            is_above = np.zeros(len(parents), bool)
+            is_above[place_of_parent[marked]] = True
+            for ancestor in self._ancestors:
+                is_above[ancestor[is_above]] = True
+            found[parents[is_above]] = True
         return found
+
+    @cached_property
+    def _parents(self) -> tuple[Ints, Ints]:
+        """The rows that have children, and for every row its parent's place among them."""
+        parents = np.flatnonzero(self.has_children)
+        places = np.empty(len(self), np.int64)
+        places[parents] = np.arange(len(parents))
+        return parents, places[self.parent]
+
+    @cached_property
+    def _ancestors(self) -> list[Ints]:
+        """Among `_parents`: the places 1, 2, 4 and so on levels up, or else the root's."""
+        parents, place_of_parent = self._parents
+        ancestors = [place_of_parent[parents]]
+        while ancestors[-1].any():
+            ancestors.append(ancestors[-1][ancestors[-1]])
+        return ancestors
 
     def merits(self, rubric: Rubric, rows: Ints | slice = slice(None)) -> Floats:
         """`ThoughtGraph.merit` of these rows, to the last bit."""

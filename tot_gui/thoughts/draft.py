@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from tot_gui.errors import InputError
 from tot_gui.thoughts.backlog import Backlog
-from tot_gui.thoughts.columns import CUTS, LARGE, Ints
+from tot_gui.thoughts.columns import CUTS, LARGE, SmallInts
 from tot_gui.thoughts.events import Cursor, Event
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.limits import MAX_THOUGHTS, check_limit
@@ -82,7 +82,7 @@ class Draft(ThoughtGraph):
         if flipped:
             self._mute_below(flipped)
 
-    def put_cuts(self, cuts: Ints) -> None:
+    def put_cuts(self, cuts: SmallInts) -> None:
         """Give every thought its cut at once, from a new version of the `cut` column."""
         columns, thoughts = self.columns, self._thoughts
         rows = np.flatnonzero(cuts != columns.cut).tolist()

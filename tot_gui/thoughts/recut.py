@@ -8,13 +8,13 @@ from typing import overload
 from msgspec.structs import replace
 
 from tot_gui.thoughts.backlog import Backlog
-from tot_gui.thoughts.columns import CUTS, Ints
+from tot_gui.thoughts.columns import CUTS, SmallInts
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.thought import Thought
 
 
-def recut(graph: ThoughtGraph, settings: Settings, cuts: Ints) -> ThoughtGraph:
+def recut(graph: ThoughtGraph, settings: Settings, cuts: SmallInts) -> ThoughtGraph:
     """`cuts` is a new version of the graph's `cut` column."""
     view = copy.copy(graph)
     view.settings, view._thoughts = settings, _Recut(graph.thoughts, cuts)
@@ -25,7 +25,7 @@ def recut(graph: ThoughtGraph, settings: Settings, cuts: Ints) -> ThoughtGraph:
 
 
 class _Recut(Sequence[Thought]):
-    def __init__(self, thoughts: Sequence[Thought], cuts: Ints) -> None:
+    def __init__(self, thoughts: Sequence[Thought], cuts: SmallInts) -> None:
         self._thoughts, self._cuts = thoughts, cuts
 
     def __len__(self) -> int:

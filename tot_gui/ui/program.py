@@ -1,5 +1,6 @@
 """The window's process: its application object, its garbage and its unexpected errors."""
 
+import ctypes
 import gc
 import sys
 from pathlib import Path
@@ -17,6 +18,7 @@ from tot_gui.ui.starting.opening import open_file
 
 _COLLECT_EVERY_MS = 500
 _TURN_SECONDS = 0.0002
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def run(file: Path | None, session: int | None, log_path: Path | None) -> None:
@@ -24,7 +26,7 @@ def run(file: Path | None, session: int | None, log_path: Path | None) -> None:
     app.setApplicationName("tot-gui")
     app.setDesktopFileName("tot-gui")
     app.setWindowIcon(QIcon(str(resource("icon.svg"))))
-    share_time(app)
+    tune_process(app)
 
     with open_log(log_path or default_log()) as log:
         window = build_window(log)
@@ -37,13 +39,17 @@ def run(file: Path | None, session: int | None, log_path: Path | None) -> None:
         app.exec()
 
 
-def share_time(app: QApplication) -> None:
-    """Let the UI thread collect the garbage, and have its turn soon while workers compute."""
+def tune_process(app: QApplication) -> None:
+    """Garbage, threads and memory, as a window that must stay fluid needs them."""
     collector = QTimer(app, interval=_COLLECT_EVERY_MS)
     collector.timeout.connect(collect_garbage)
     collector.start()
     # A paint comes back to Python dozens of times, and waits this long for a worker each time.
     sys.setswitchinterval(_TURN_SECONDS)
+    # Else glibc hands a large graph's freed columns back, and each change faults them in anew.
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
+        libc.mallopt(_M_MMAP_THRESHOLD, 16 << 20)
+        libc.mallopt(_M_TRIM_THRESHOLD, 32 << 20)
 
 
 def report_unexpected_errors(window: Window) -> None:

@@ -42,6 +42,7 @@ class _ThemedIcon(QIconEngine):
     def __init__(self, name: str, colour: str) -> None:
         super().__init__()
         self._name, self._colour = name, colour
+        self._pixmaps: dict[object, QPixmap] = {}
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         colour = getattr(palette(), "line" if mode == QIcon.Mode.Disabled else self._colour)
@@ -54,13 +55,14 @@ class _ThemedIcon(QIconEngine):
         painter.restore()
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        pixmap = QPixmap(size)
-        if pixmap.isNull():  # a button that has been squeezed to nothing
-            return pixmap
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            self.paint(painter, pixmap.rect(), mode, state)
-        return pixmap
+        key = (size.width(), size.height(), mode, palette().is_dark)
+        if key not in self._pixmaps:
+            self._pixmaps[key] = pixmap = QPixmap(size)
+            if not pixmap.isNull():  # as in a button that has been squeezed to nothing
+                pixmap.fill(Qt.GlobalColor.transparent)
+                with QPainter(pixmap) as painter:
+                    self.paint(painter, pixmap.rect(), mode, state)
+        return self._pixmaps[key]
 
     def clone(self) -> QIconEngine:
         return _ThemedIcon(self._name, self._colour)
