@@ -68,13 +68,16 @@ def plugin_folder() -> Path:
 
 def load_plugins() -> list[Plugin]:
     """Load those that are not loaded yet, and return all. One that fails stops no other."""
-    from importlib.metadata import entry_points
+    from importlib.metadata import distributions
 
     named = filter(None, os.environ.get("TOT_PLUGINS", "").split(os.pathsep))
     for path in (*sorted(plugin_folder().glob("[!._]*.py")), *map(Path, named)):
         _load(str(path.resolve()), path.name, partial(_import_file, path))
-    for point in entry_points(group=ENTRY_POINTS):
-        _load(point.value, point.name, point.load)
+    # Not `entry_points()`, which also parses every package's name and so slows each start.
+    for package in distributions():
+        if ENTRY_POINTS in (package.read_text("entry_points.txt") or ""):
+            for point in package.entry_points.select(group=ENTRY_POINTS):
+                _load(point.value, point.name, point.load)
     return list(_plugins.values())
 
 

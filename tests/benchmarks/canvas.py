@@ -260,5 +260,6 @@ if __name__ == "__main__":
     gc.disable()  # as in the program, which collects between events
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(TOT_HOME=home, QT_QPA_PLATFORM="offscreen")
-        tune_process(QApplication([]))
+        app = QApplication([])
+        tune_process()
         main(set(sys.argv[1:]) or {"frames", "layout", "changes"}, Path(home))

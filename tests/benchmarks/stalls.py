@@ -5,8 +5,11 @@ The batch of tickets needs TOT_TEST_DATA.
 
 import gc
 import os
+import subprocess
+import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 
@@ -18,14 +21,29 @@ from tests.asking import problem_for
 from tests.benchmarks.canvas import MANY, graph_item_frames, shown, table, verdict
 from tests.benchmarks.shapes import bushy
 from tests.benchmarks.tickets import sources_of
-from tests.loopback import Loopback
 from tot_gui.experiments.bench.proposals import published_demo
 from tot_gui.log.store import Log
 from tot_gui.session.session import Session
+from tot_gui.thoughts.settings import ModelChoice
 from tot_gui.ui.features import build_window
-from tot_gui.ui.program import tune_process
+from tot_gui.ui.program import collect_garbage_regularly, tune_process
 
 _TICK_MS = 2
+_SERVER = """
+from tests.loopback import Loopback
+with Loopback(delay=0.02) as server:
+    print(server.url, flush=True)
+    input()
+"""
+
+
+@contextmanager
+def served_model():
+    """In a process of its own, as a real server is: its threads must not compete with ours."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", _SERVER], text=True, **pipes) as server:
+        yield ModelChoice("openai-compatible", "small", server.stdout.readline().strip())
+        server.communicate("\n")
 
 
 def gaps_until(is_over):
@@ -44,21 +62,26 @@ def gaps_until(is_over):
     return [1000 * (later - earlier) for earlier, later in pairwise(ticks)]
 
 
+def rest(seconds):
+    end = time.monotonic() + seconds
+    gaps_until(lambda: time.monotonic() > end)
+
+
 def until_idle(window):
     return gaps_until(lambda: not (window.workspace.is_busy or window.jobs.is_busy))
 
 
-def search(window, server):
-    window.start(problem_for(server.choice(), branches=8, keep=6, depth=6, max_tokens=None))
+def search(window, model):
+    window.start(problem_for(model, branches=8, keep=6, depth=6, max_tokens=None))
     until_idle(window)
     window.workspace.run()
     return until_idle(window)
 
 
-def large_search(window, server):
+def large_search(window, model):
     workspace, record = window.workspace, bushy(MANY)
     workspace.switch(lambda _: Session.from_record(workspace.log, record))
-    workspace.configure(proposer=server.choice(), strategy="best-first", max_tokens=None)
+    workspace.configure(proposer=model, strategy="best-first", max_tokens=None)
     until_idle(window)
     for _ in range(20):
         workspace.do(Session.step)
@@ -67,7 +90,7 @@ def large_search(window, server):
     return gaps
 
 
-def tickets(window, _server):
+def tickets(window, _model):
     page = window.show_page("tickets")
     page.state.use(sources_of("CLINC, 10 each"))
     gaps_until(lambda: page.state.can_code)
@@ -75,7 +98,7 @@ def tickets(window, _server):
     return gaps_until(lambda: not page.state.progress)
 
 
-def bench(window, _server):
+def bench(window, _model):
     shelf = window.show_page("bench").shelf
     until_idle(window)
     shelf.start(published_demo)
@@ -90,12 +113,15 @@ def main(folder):
         cases["A batch of 3,000 tickets"] = tickets
     rows = []
     for title, case in cases.items():
-        with Log(folder / f"{case.__name__}.db") as log, Loopback(delay=0.02) as server:
+        with Log(folder / f"{case.__name__}.db") as log, served_model() as model:
             window = shown(build_window(log))
+            collect_garbage_regularly(window)
             gc.collect()
             gc.freeze()  # as the program does once it has started
-            gaps = case(window, server)
+            rest(1.6)
+            gaps = case(window, model)
             window.close()
+            window.deleteLater()
         figures = [f"{each:.0f}" for each in (np.percentile(gaps, 99), max(gaps), frame)]
         rows.append([title, *figures, verdict(max(gaps) < frame)])
     headings = ["Work", "99th percentile (ms)", "Longest (ms)", "`pg.GraphItem` frame (ms)"]
@@ -106,5 +132,6 @@ if __name__ == "__main__":
     gc.disable()
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(TOT_HOME=home, QT_QPA_PLATFORM="offscreen")
-        tune_process(QApplication([]))
+        app = QApplication([])
+        tune_process()
         main(Path(home))

@@ -21,7 +21,7 @@ from tests.ui.walker import Walker, refuse_connections, sample_files
 from tot_gui.log.store import Log
 from tot_gui.tasks.demo.task import demo_problem
 from tot_gui.ui.features import build_window
-from tot_gui.ui.program import collect_garbage, report_unexpected_errors
+from tot_gui.ui.program import collect_garbage_regularly, report_unexpected_errors
 
 _READINGS = 10
 
@@ -35,11 +35,11 @@ def walk(window, folder, actions, seed):
 
     qInstallMessageHandler(note_warning)
     report_unexpected_errors(window)
+    collect_garbage_regularly(window)
     print("| Actions | Sessions | Memory, MB | Widgets | Python objects |\n|" + " --- |" * 5)
     for reading in range(1, _READINGS + 1):
         for _ in range(actions // _READINGS):
             walker.act()
-            collect_garbage()
         come_to_rest(window, walker)
         sessions = len(window.workspace.log.sessions())
         counts = (len(QApplication.allWidgets()), len(gc.get_objects()))

@@ -11,8 +11,8 @@ from tot_gui.providers.reading import (
     read_text,
     read_thoughts,
     read_vote,
-    split_thinking,
 )
+from tot_gui.providers.thinking import split_thinking
 from tot_gui.providers.verdicts import chance_of_yes, read_picks, read_verdict
 from tot_gui.tasks.puzzles.game24 import rules
 

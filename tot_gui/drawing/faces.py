@@ -98,6 +98,6 @@ def _state(standings: Standings, thought: Thought) -> Sign:
         return PROBLEM
     if standings.graph.is_muted(thought):
         return MUTED
-    if thought is standings.winner:
+    if standings.winner and thought.id == standings.winner.id:
         return WINNER
     return EXPANDED if standings.graph.is_expanded(thought) else OPEN

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from itertools import takewhile
 
 from tot_gui.errors import StoppedError
-from tot_gui.providers.reading import split_thinking
+from tot_gui.providers.thinking import split_thinking
 from tot_gui.thoughts.calls import Reply, Request
 from tot_gui.thoughts.settings import ModelChoice
 from tot_gui.thoughts.text import storable

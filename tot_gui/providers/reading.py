@@ -5,11 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from tot_gui.providers.thinking import split_thinking
 from tot_gui.thoughts.limits import MAX_NESTING
-
-_TAG = r"(?:think|thinking|reasoning)"
-_THINKING = re.compile(rf"<({_TAG})>(.*?)(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
-_THINKING_END = re.compile(rf"</{_TAG}>", re.IGNORECASE)
 
 _JSON_START = re.compile(r"""\{\s*["'}]|\[\s*["{\[\d\]]""")
 _FENCED = re.compile(r"```\w*\n(.*?)(?:```)?", re.DOTALL)
@@ -63,14 +60,6 @@ _REFUSAL = re.compile(
     re.IGNORECASE,
 )
 _TEXT_KEYS = ("text", "thought", "idea", "option", "answer", "title", "description")
-
-
-def split_thinking(text: str | None) -> tuple[str, str]:
-    """The answer, and the thinking that came with it in tags, even if one tag is missing."""
-    text = text or ""
-    thinking = [found[2] for found in _THINKING.finditer(text)]
-    *unopened, answer = _THINKING_END.split(_THINKING.sub("", text))
-    return answer.strip(), "\n".join(part.strip() for part in (*unopened, *thinking)).strip()
 
 
 def read_json(text: str | None) -> dict[str, Any] | list[Any] | None:

@@ -18,8 +18,8 @@ from tot_gui.providers.addresses import VARIABLE_PREFIXES, host_of, is_loopback,
 from tot_gui.providers.choices import is_approved
 from tot_gui.providers.keys import find_key, variable_of
 from tot_gui.providers.quirks import Quirk, quirks_of
-from tot_gui.providers.reading import split_thinking
 from tot_gui.providers.setup import load_setup
+from tot_gui.providers.thinking import split_thinking
 from tot_gui.providers.tokens import likely_tokens
 from tot_gui.thoughts.calls import Reply, Request
 from tot_gui.thoughts.limits import MAX_TEXT_LENGTH

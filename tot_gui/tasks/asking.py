@@ -7,7 +7,8 @@ from typing import Generic, TypeVar
 
 from msgspec.structs import replace
 
-from tot_gui.providers.reading import is_refusal, split_thinking
+from tot_gui.providers.reading import is_refusal
+from tot_gui.providers.thinking import split_thinking
 from tot_gui.thoughts.calls import Reply, Request
 from tot_gui.thoughts.task import Step
 from tot_gui.thoughts.text import shorten

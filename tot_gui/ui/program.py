@@ -16,8 +16,10 @@ from tot_gui.ui.shell.window import Window
 from tot_gui.ui.starting.first_session import show_first_session
 from tot_gui.ui.starting.opening import open_file
 
-_COLLECT_EVERY_MS = 500
-_TURN_SECONDS = 0.0002
+_COLLECT_EVERY_MS = 100  # often, so that each is short
+_BETWEEN_FULL_COLLECTIONS = 100
+_FIRST_COLLECTION_MS = 1500  # by then, the first session is on screen
+_TURN_SECONDS = 0.00005
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
@@ -26,11 +28,12 @@ def run(file: Path | None, session: int | None, log_path: Path | None) -> None:
     app.setApplicationName("tot-gui")
     app.setDesktopFileName("tot-gui")
     app.setWindowIcon(QIcon(str(resource("icon.svg"))))
-    tune_process(app)
+    tune_process()
 
     with open_log(log_path or default_log()) as log:
         window = build_window(log)
         report_unexpected_errors(window)
+        collect_garbage_regularly(window)
         show_first_session(window, session)
         window.show()
         gc.freeze()  # what start-up made lives to the end, so collections need not visit it
@@ -39,12 +42,9 @@ def run(file: Path | None, session: int | None, log_path: Path | None) -> None:
         app.exec()
 
 
-def tune_process(app: QApplication) -> None:
-    """Garbage, threads and memory, as a window that must stay fluid needs them."""
-    collector = QTimer(app, interval=_COLLECT_EVERY_MS)
-    collector.timeout.connect(collect_garbage)
-    collector.start()
-    # A paint comes back to Python dozens of times, and waits this long for a worker each time.
+def tune_process() -> None:
+    """Threads and memory, as a window that must stay fluid needs them."""
+    # A paint takes the GIL back hundreds of times, and waits this long for a worker each time.
     sys.setswitchinterval(_TURN_SECONDS)
     # Else glibc hands a large graph's freed columns back, and each change faults them in anew.
     if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
@@ -59,8 +59,17 @@ def report_unexpected_errors(window: Window) -> None:
     )
 
 
-def collect_garbage() -> None:
-    """Python's own schedule, but on the UI thread: freeing a widget on another crashes Qt."""
-    due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-    if due[0]:
-        gc.collect(2 if due[2] else 1 if due[1] else 0)
+def collect_garbage_regularly(window: Window) -> None:
+    """On the UI thread, because freeing a widget on another crashes Qt."""
+
+    def collect() -> None:
+        young, _, since_full = gc.get_count()
+        is_idle = not (window.workspace.is_busy or window.jobs.is_busy)
+        if is_idle and since_full > _BETWEEN_FULL_COLLECTIONS:
+            gc.collect()
+        elif young > gc.get_threshold()[0]:
+            gc.collect(1)
+
+    collector = QTimer(window, interval=_COLLECT_EVERY_MS)
+    collector.timeout.connect(collect)
+    QTimer.singleShot(_FIRST_COLLECTION_MS, collector, collector.start)

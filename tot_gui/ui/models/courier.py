@@ -8,7 +8,7 @@ from shiboken6 import isValid
 
 from tot_gui.errors import InputError, StoppedError
 from tot_gui.providers.manual import Manual
-from tot_gui.providers.reading import split_thinking
+from tot_gui.providers.thinking import split_thinking
 from tot_gui.thoughts.calls import Request
 from tot_gui.thoughts.text import storable
 from tot_gui.ui.shell.window import Window

@@ -1,12 +1,15 @@
 """A strip above the canvas with the one piece of advice that matters most just now."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from tot_gui.tasks.problem.starting import OWN_TASKS
-from tot_gui.ui.problems.advice import Advice, Adviser
 from tot_gui.ui.shell.banner import Banner
 from tot_gui.ui.shell.jobs import Latest
 from tot_gui.ui.shell.window import Window
+
+if TYPE_CHECKING:
+    from tot_gui.ui.problems.advice import Advice
 
 
 class AdviceStrip(Banner):
@@ -29,13 +32,15 @@ class AdviceStrip(Banner):
     def _refresh(self) -> None:
         record = self._window.workspace.record
         if record and record.graph.settings.task in OWN_TASKS and not record.graph.is_large:
+            from tot_gui.ui.problems.advice import Adviser
+
             adviser = Adviser(self._window, record)
             self._finding.start(lambda _: list(adviser.advice()), self._show)
         else:
             self._finding.cancel()
             self._show([])
 
-    def _show(self, found: list[Advice]) -> None:
+    def _show(self, found: list["Advice"]) -> None:
         if self._said and self.isHidden():
             self._dismissed.add(self._said)
         advice = next((each for each in found if each.text not in self._dismissed), None)
@@ -46,7 +51,7 @@ class AdviceStrip(Banner):
         else:
             self.hide()
 
-    def _take(self, advice: Advice, title: str) -> None:
+    def _take(self, advice: "Advice", title: str) -> None:
         """Taking an offer is no dismissal: the advice stays for as long as it holds."""
         self.show()
         advice.offers[title]()

@@ -137,8 +137,11 @@ def _term_weights(
         (np.concatenate(weights), np.concatenate(places), starts),
         shape=(len(terms), len(vocabulary.terms)),
     )
-    solver = "cholesky" if len(terms) <= _EXACT_UP_TO else "sparse_cg"
-    ridge = Ridge(_RIDGE_ALPHA, fit_intercept=False, solver=solver, tol=1e-2)
+    if len(terms) <= _EXACT_UP_TO:
+        # The dual form, by hand: scikit-learn's holds the GIL, and would stall the window.
+        likeness = (documents @ documents.T).toarray() + np.diag(_RIDGE_ALPHA / emphasis)
+        return np.asarray(documents.T @ np.linalg.solve(likeness, targets), np.float32)
+    ridge = Ridge(_RIDGE_ALPHA, fit_intercept=False, solver="sparse_cg", tol=1e-2)
     found = ridge.fit(documents, targets, emphasis).coef_.reshape(targets.shape[1], -1)
     return np.ascontiguousarray(found.T, np.float32)
 
