@@ -1,11 +1,14 @@
 """The status bar's account of the open session: progress, cost, and that it is saved."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from tot_gui.thoughts.text import counted, shorten
 from tot_gui.thoughts.wording import usage_facts
 from tot_gui.ui.shell.window import SEARCH, Window
 from tot_gui.ui.widgets import label, named, plain_tip, row
+
+_PROGRESS_EVERY_MS = 80
 
 
 class StatusLine(QWidget):
@@ -21,10 +24,19 @@ class StatusLine(QWidget):
         layout = row(self._activity, self._bar, self._facts, spacing=10)
         layout.setContentsMargins(0, 1, 10, 1)
         self.setLayout(layout)
+        self._pending = QTimer(self, singleShot=True, interval=_PROGRESS_EVERY_MS)
+        self._pending.timeout.connect(self._refresh)
         workspace.changed.connect(self._refresh)
-        workspace.activity_changed.connect(self._refresh)
+        workspace.activity_changed.connect(self._follow_activity)
         window.page_changed.connect(self._refresh)
         self._refresh()
+
+    def _follow_activity(self) -> None:
+        """A progress bar repaints the window at once, and replies can come by the dozen."""
+        if self._workspace.progress is None:
+            self._refresh()
+        elif not self._pending.isActive():
+            self._pending.start()
 
     def _refresh(self) -> None:
         record, progress = self._workspace.record, self._workspace.progress
