@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -102,35 +103,48 @@ def our_frames(graph):
     return times, max(at_rest)
 
 
-def graph_item_frames(graph):
-    """The frames of the same tour, and the median frame of the whole tree."""
-    scene = build_scene(graph, UNFOLDED)
-    plot = shown(pg.GraphicsLayoutWidget())
-    box, item = plot.addViewBox(), pg.GraphItem()
-    box.addItem(item)
-    places = np.column_stack([scene.level_start[scene.boxes.level], scene.across])
-    item.setData(pos=places, adj=np.column_stack([scene.boxes.sources, scene.boxes.targets]))
-    area = QRectF(0, 0, *SIZE)
+class GraphItemView:
+    """What we are measured against: the same places and edges, with no text."""
 
-    def frame(camera):
-        box.setRange(camera.rect_to_scene(area), padding=0)
-        plot.viewport().repaint()
+    def __init__(self, graph):
+        self._scene = scene = build_scene(graph, UNFOLDED)
+        self._plot = shown(pg.GraphicsLayoutWidget())
+        self._box, item = self._plot.addViewBox(), pg.GraphItem()
+        self._box.addItem(item)
+        places = np.column_stack([scene.level_start[scene.boxes.level], scene.across])
+        item.setData(pos=places, adj=np.column_stack([scene.boxes.sources, scene.boxes.targets]))
+        self._area = QRectF(0, 0, *SIZE)
+        self._whole = fitted(scene.bounds, self._area)
+        self.whole_frame(0)
 
-    whole = fitted(scene.bounds, area)
-    still = [milliseconds(frame, whole.moved(QPointF(step, 0))) for step in range(8)]
-    cameras = (
-        whole.zoomed(zoom, QPointF(), scene.bounds, area).placing(centre, area.center() + dragged)
-        for zoom, centre, dragged in tour(scene)
-    )
-    times = [milliseconds(frame, camera) for camera in cameras]
-    plot.close()
-    return times, median(still[1:])
+    def whole_frame(self, shift):
+        return self._frame(self._whole.moved(QPointF(shift, 0)))
+
+    def tour_frames(self):
+        area, bounds = self._area, self._scene.bounds
+        return [
+            self._frame(
+                self._whole.zoomed(zoom, QPointF(), bounds, area).placing(at, area.center() + by)
+            )
+            for zoom, at, by in tour(self._scene)
+        ]
+
+    def close(self):
+        self._plot.close()
+
+    def _frame(self, camera):
+        start = clock()
+        self._box.setRange(camera.rect_to_scene(self._area), padding=0)
+        self._plot.viewport().repaint()
+        taken = 1000 * (clock() - start)
+        QApplication.processEvents()  # nothing of it may be left for our own time
+        return taken
 
 
 def frames_row(name, record, baseline):
     few = np.percentile(our_frames(SHAPES[name](FEW).graph)[0], 95)
     moving, at_rest = our_frames(record.graph)
-    many, theirs = np.percentile(moving, 95), np.percentile(baseline, 95)
+    many, theirs = np.percentile(moving, 95), np.percentile(baseline.tour_frames(), 95)
     figures = [f"{each:.1f}" for each in (many, at_rest, theirs, few)]
     holds = theirs >= 8 * many and many <= 3 * few
     return [name, *figures, f"{theirs / many:.1f}×", f"{many / few:.1f}×", verdict(holds)]
@@ -215,9 +229,11 @@ def change_rows(name, record, baseline, log):
 
     timed(lambda: workspace.switch(lambda _: Session.from_record(log, record)))
     for title, gesture in (("slider preview", slide), ("timeline move", scrub), ("step", add)):
-        taken = median(timed(lambda step=step, act=gesture: act(step)) for step in range(1, 12))
-        figures = [f"{taken:.0f}", f"{baseline:.0f}", f"{taken / baseline:.2f}×"]
-        yield [f"{name}, {title}", *figures, verdict(taken < baseline)]
+        # In turns, so that a slow spell of the machine falls on both.
+        pairs = [(timed(partial(gesture, n)), baseline.whole_frame(n)) for n in range(1, 12)]
+        taken, frame = map(median, zip(*pairs, strict=True))
+        figures = [f"{taken:.0f}", f"{frame:.0f}", f"{taken / frame:.2f}×"]
+        yield [f"{name}, {title}", *figures, verdict(taken < frame)]
         if title == "slider preview":
             timed(lambda: workspace.show_preview(None))
         elif title == "timeline move":
@@ -229,15 +245,15 @@ def main(parts, folder):
     frames, growth, changes = [], [], []
     for name, make in SHAPES.items():
         record = make(MANY)
-        if parts & {"frames", "changes"}:
-            baseline, whole = graph_item_frames(record.graph)
+        baseline = GraphItemView(record.graph)
         if "frames" in parts:
             frames.append(frames_row(name, record, baseline))
         if "layout" in parts:
             growth.append(growth_row(name, record))
         if "changes" in parts:
             with Log(folder / f"{name}.db") as log:
-                changes += change_rows(name, record, whole, log)
+                changes += change_rows(name, record, baseline, log)
+        baseline.close()
         gc.collect()
     if frames:
         times = ["100,000 (ms)", "Slowest at rest (ms)", "`pg.GraphItem` (ms)", "1,000 (ms)"]

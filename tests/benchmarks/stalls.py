@@ -18,7 +18,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from tests.asking import problem_for
-from tests.benchmarks.canvas import MANY, graph_item_frames, shown, table, verdict
+from tests.benchmarks.canvas import MANY, GraphItemView, shown, table, verdict
 from tests.benchmarks.shapes import bushy
 from tests.benchmarks.tickets import sources_of
 from tot_gui.experiments.bench.proposals import published_demo
@@ -106,7 +106,9 @@ def bench(window, _model):
 
 
 def main(folder):
-    _, frame = graph_item_frames(bushy(MANY).graph)
+    baseline = GraphItemView(bushy(MANY).graph)
+    frame = np.median([baseline.whole_frame(shift) for shift in range(1, 12)])
+    baseline.close()
     cases = {"A search on a loopback server": search, "20 steps at 100,000 thoughts": large_search}
     cases["The demo experiment"] = bench
     if os.environ.get("TOT_TEST_DATA"):

@@ -12,6 +12,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, Ridge
+from threadpoolctl import threadpool_limits
 
 from tot_gui.providers.embeddings import Vectors
 from tot_gui.tasks.ticket.categories import CategoryTree
@@ -152,7 +153,8 @@ def _regression(vectors: Vectors, codes: NDArray[np.intp], emphasis: Matrix) -> 
     if vectors.size and count > 1:
         # Every code weighs the same, or the common ones would swallow the rare.
         balance = len(codes) / count / np.bincount(codes)[codes]
-        with warnings.catch_warnings():
+        # NumPy and SciPy each bring a pool of threads. Fighting, they stall the window.
+        with warnings.catch_warnings(), threadpool_limits(1):
             warnings.simplefilter("ignore", ConvergenceWarning)
             warnings.filterwarnings("ignore", "The number of unique classes")
             model = LogisticRegression(C=_REGRESSION_C, max_iter=200)
