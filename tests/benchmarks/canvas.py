@@ -36,6 +36,7 @@ from tot_gui.ui.features import build_window
 from tot_gui.ui.program import tune_process
 
 SIZE = (1600, 900)
+_REST_SECONDS = 0.2  # in which the inspector and the minimap catch up with a change
 FEW, MANY = 1_000, 100_000
 UNFOLDED = Arrangement(Folds(fold_pruned=False))  # folding would spare us most of the thoughts
 # On a busy machine, TOT_BENCH_CPU=1 counts this process's processor time in place of the clock's.
@@ -207,7 +208,8 @@ def change_rows(name, record, baseline, log):
 
     def timed(gesture):
         taken = milliseconds(until_painted, gesture)
-        while workspace.is_busy or window.jobs.is_busy:
+        rested = time.monotonic() + _REST_SECONDS
+        while workspace.is_busy or window.jobs.is_busy or time.monotonic() < rested:
             time.sleep(0.005)
             QApplication.processEvents()
         return taken

@@ -49,7 +49,7 @@ def tune_process() -> None:
     # Else glibc hands a large graph's freed columns back, and each change faults them in anew.
     if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
         libc.mallopt(_M_MMAP_THRESHOLD, 16 << 20)
-        libc.mallopt(_M_TRIM_THRESHOLD, 32 << 20)
+        libc.mallopt(_M_TRIM_THRESHOLD, 128 << 20)
 
 
 def report_unexpected_errors(window: Window) -> None:
