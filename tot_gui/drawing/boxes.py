@@ -21,6 +21,11 @@ class Boxes:
     sources: Ints
     targets: Ints
 
+    @property
+    def target_rows(self) -> Ints | slice:
+        """`targets` as an index. In a tree it is a slice, which copies nothing."""
+        return slice(1, None) if len(self.targets) == len(self.kind) - 1 else self.targets
+
     def reordered(self, order: Ints) -> "Boxes":
         place = np.empty_like(order)
         place[order] = np.arange(len(order))

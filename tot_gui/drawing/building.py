@@ -90,7 +90,7 @@ def _place_levels(boxes: Boxes, across: Floats, length: Floats) -> tuple[Floats,
     thickness = np.maximum.reduceat(length, firsts)
     gaps = np.zeros(len(firsts))
     if len(firsts) > 1:
-        rise = np.abs(across[boxes.sources] - across[boxes.targets])
+        rise = np.abs(across[boxes.sources] - across[boxes.target_rows])
         steepest = np.maximum.reduceat(rise, np.searchsorted(boxes.targets, firsts[1:]))
         gaps[1:] = np.minimum(_LEVEL_GAP + _GAP_PER_RISE * steepest, _WIDEST_LEVEL_GAP).round()
     ends = np.cumsum(gaps + thickness)

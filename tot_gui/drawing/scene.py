@@ -75,17 +75,18 @@ class Scene:
 
     @cached_property
     def edge_spans(self) -> Spans:
-        return self._spans_of(slice(None))
+        return self._spans_of(self.boxes.sources, self.boxes.target_rows)
 
     @cached_property
     def best_edges(self) -> Ints:
         boxes = self.boxes
-        edges = np.flatnonzero(self.standings.on_best_path[boxes.owner[boxes.targets]])
+        edges = np.flatnonzero(self.standings.on_best_path[boxes.owner[boxes.target_rows]])
         return edges[np.isin(boxes.kind[boxes.targets[edges]], (CARD, WAYPOINT))]
 
     @cached_property
     def best_spans(self) -> Spans:
-        return self._spans_of(self.best_edges)
+        edges = self.best_edges
+        return self._spans_of(self.boxes.sources[edges], self.boxes.targets[edges])
 
     @cached_property
     def card_of(self) -> Ints:
@@ -185,8 +186,7 @@ class Scene:
         table[self.boxes.owner[boxes]] = boxes
         return table
 
-    def _spans_of(self, edges: Ints | slice) -> Spans:
-        """By the level of their targets."""
-        targets = self.boxes.targets[edges]
-        start, end = self.across[self.boxes.sources[edges]], self.across[targets]
+    def _spans_of(self, sources: Ints, targets: Ints | slice) -> Spans:
+        """Of edges, by the level of their targets."""
+        start, end = self.across[sources], self.across[targets]
         return Spans(self.boxes.level[targets], np.minimum(start, end), np.maximum(start, end))
