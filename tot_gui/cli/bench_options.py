@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from tot_gui.cli.search_options import Command, with_options
+from tot_gui.cli import search_options as shared
+from tot_gui.cli.search_options import Command, stacked, with_options
 from tot_gui.experiments.bench.arrangements import Grid, parse_counts
 from tot_gui.experiments.bench.exports import check_ending
 from tot_gui.files.tables.writing import check_place
@@ -39,30 +40,25 @@ _EXPERIMENT_OPTIONS = (
     click.option("--depth", metavar="N,N", help="The last level."),
     click.option("--keep", metavar="N,N", help="How many thoughts of a group survive."),
     click.option("--samples", metavar="N,N", help="For self-consistency; 5 unless given."),
-    click.option("--select", type=click.Choice(["score", "model"]), help="Who picks survivors."),
-    click.option("--scoring", type=click.Choice(["rubric", "vote", "logprob"])),
-    click.option("--threshold", type=float, help="Cut thoughts that score worse than this."),
-    click.option("--temperature", type=float),
-    click.option("--provider", help="simulator, local, openai-compatible, openai, anthropic…"),
-    click.option("--model"),
-    click.option("--base-url", help="The address of an openai-compatible server."),
-    click.option("--parallel/--sequential", default=None, help="16 calls at once, or one."),
+    shared.SELECT,
+    shared.SCORING,
+    shared.THRESHOLD,
+    shared.TEMPERATURE,
+    shared.PROVIDER,
+    shared.MODEL,
+    shared.BASE_URL,
+    shared.PARALLEL,
     click.option("--max-calls", type=int, help="The most calls for one session."),
     click.option("--max-tokens", type=int, help="The most tokens for one session."),
 )
 
 
 def result_options(command: Command) -> Command:
-    for option in reversed(_RESULT_OPTIONS):
-        command = option(command)
-    return command
+    return stacked(command, _RESULT_OPTIONS)
 
 
 def experiment_options(command: Command) -> Command:
-    command = result_options(command)
-    for option in reversed(_EXPERIMENT_OPTIONS):
-        command = option(command)
-    return command
+    return stacked(result_options(command), _EXPERIMENT_OPTIONS)
 
 
 class Choices:

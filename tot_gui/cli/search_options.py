@@ -1,6 +1,6 @@
 """The options that steer a search, and the settings that they make."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import click
@@ -13,23 +13,37 @@ from tot_gui.thoughts.settings import LOCAL, SIMULATOR, ModelChoice, Settings
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+# `tot bench` takes these too.
+SELECT = click.option(
+    "--select", type=click.Choice(["score", "model"]), help="Who picks survivors."
+)
+SCORING = click.option("--scoring", type=click.Choice(["rubric", "vote", "logprob"]))
+THRESHOLD = click.option("--threshold", type=float, help="Cut thoughts that score worse than this.")
+TEMPERATURE = click.option("--temperature", type=float)
+PROVIDER = click.option(
+    "--provider", help="simulator, local, openai-compatible, openai, anthropic…"
+)
+MODEL = click.option("--model")
+BASE_URL = click.option("--base-url", help="The address of an openai-compatible server.")
+PARALLEL = click.option("--parallel/--sequential", default=None, help="16 calls at once, or one.")
+
 _OPTIONS = (
     click.option("--strategy", help="beam, bfs, dfs, best-first, graph, single, self-consistency."),
     click.option("--branches", type=int, help="Children per thought."),
     click.option("--keep", type=int, help="How many thoughts of a group survive."),
     click.option("--keep-ties", is_flag=True, default=None, help="Keep a tie at the cut-off."),
     click.option("--depth", type=int, help="The last level."),
-    click.option("--threshold", type=float, help="Cut thoughts that score worse than this."),
+    THRESHOLD,
     click.option("--samples", type=int, help="Samples for self-consistency."),
-    click.option("--select", type=click.Choice(["score", "model"]), help="Who picks survivors."),
-    click.option("--scoring", type=click.Choice(["rubric", "vote", "logprob"])),
+    SELECT,
+    SCORING,
     click.option("--seed", type=int),
-    click.option("--temperature", type=float),
-    click.option("--provider", help="simulator, local, openai-compatible, openai, anthropic…"),
-    click.option("--model"),
+    TEMPERATURE,
+    PROVIDER,
+    MODEL,
     click.option("--scorer-model", help="Score with this model of the same server."),
-    click.option("--base-url", help="The address of an openai-compatible server."),
-    click.option("--parallel/--sequential", default=None, help="16 calls at once, or one."),
+    BASE_URL,
+    PARALLEL,
     click.option("--cached/--no-cache", default=None, help="Reuse exact replies for 24 hours."),
     click.option("--max-calls", type=int, help="Pause before going over this many calls."),
     click.option("--max-tokens", type=int, help="Pause before going over this many tokens."),
@@ -37,10 +51,14 @@ _OPTIONS = (
 )
 
 
-def search_options(command: Command) -> Command:
-    for option in reversed(_OPTIONS):
+def stacked(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
+    for option in reversed(options):
         command = option(command)
     return command
+
+
+def search_options(command: Command) -> Command:
+    return stacked(command, _OPTIONS)
 
 
 def with_options(settings: Settings, options: dict[str, Any]) -> Settings:

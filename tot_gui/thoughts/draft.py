@@ -1,6 +1,5 @@
 """The one way a graph changes: work on a draft, then take its event."""
 
-import dataclasses
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,7 +11,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tot_gui.errors import InputError
-from tot_gui.thoughts.backlog import Backlog
 from tot_gui.thoughts.columns import CUTS, LARGE, SmallInts
 from tot_gui.thoughts.events import Cursor, Event
 from tot_gui.thoughts.graph import ThoughtGraph
@@ -91,9 +89,7 @@ class Draft(ThoughtGraph):
         for row, cut in zip(rows, cuts[rows].tolist(), strict=True):
             thoughts[row] = replace(thoughts[row], cut=CUTS[cut])
         self._touched.update(rows)
-        columns = dataclasses.replace(columns, thoughts=thoughts, cut=cuts)
-        self._backlog = Backlog(columns, len(columns))
-        self._muted = bytearray(columns.is_muted.tobytes())
+        self._adopt_cuts(cuts)
 
     def move_cursor(self, **fields: Any) -> None:
         self.cursor = replace(self.cursor, **fields)

@@ -1,5 +1,6 @@
 """The thought graph, to read. It never changes, so any thread may hold one."""
 
+import dataclasses
 import heapq
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,7 +11,7 @@ import numpy as np
 
 from tot_gui.errors import InputError
 from tot_gui.thoughts.backlog import Backlog
-from tot_gui.thoughts.columns import LARGE, Columns
+from tot_gui.thoughts.columns import LARGE, Columns, SmallInts
 from tot_gui.thoughts.events import Cursor
 from tot_gui.thoughts.rubric import Rubric
 from tot_gui.thoughts.settings import Settings
@@ -228,6 +229,12 @@ class ThoughtGraph:
         if not matches:
             raise InputError(f"There is no thought “{name}”.", "Give its id, label or text.")
         return matches[0]
+
+    def _adopt_cuts(self, cuts: SmallInts) -> None:
+        """The thoughts have these cuts already: bring the columns and the muting into line."""
+        columns = dataclasses.replace(self.columns, thoughts=self._thoughts, cut=cuts)
+        self._backlog = Backlog(columns, len(columns))
+        self._muted = bytearray(columns.is_muted.tobytes())
 
 
 _LONGEST_LABEL = 24

@@ -1,13 +1,11 @@
 """A large graph under other cuts, to look at. Only the thoughts that are read get made."""
 
 import copy
-import dataclasses
 from collections.abc import Sequence
 from typing import overload
 
 from msgspec.structs import replace
 
-from tot_gui.thoughts.backlog import Backlog
 from tot_gui.thoughts.columns import CUTS, SmallInts
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.settings import Settings
@@ -18,9 +16,7 @@ def recut(graph: ThoughtGraph, settings: Settings, cuts: SmallInts) -> ThoughtGr
     """`cuts` is a new version of the graph's `cut` column."""
     view = copy.copy(graph)
     view.settings, view._thoughts = settings, _Recut(graph.thoughts, cuts)
-    columns = dataclasses.replace(graph.columns, thoughts=view._thoughts, cut=cuts)
-    view._backlog = Backlog(columns, len(columns))
-    view._muted = bytearray(columns.is_muted.tobytes())
+    view._adopt_cuts(cuts)
     return view
 
 
