@@ -119,6 +119,12 @@ def test_a_full_disk_loses_nothing_and_work_goes_on_once_there_is_room(path, tmp
 
 def test_a_step_that_cannot_be_saved_is_not_shown_and_can_be_repeated(log, demo):
     connection = log.file.connection()
+    # Else this small search sometimes fits into the room that is left in the file's pages.
+    connection.execute("create table ballast (weight)")
+    connection.execute(
+        "create trigger heavy after insert on events"
+        " begin insert into ballast values (zeroblob(1000000)); end"
+    )
     connection.execute("pragma max_page_count = 1")  # no more than it has
     with pytest.raises(LogError, match="is full"):
         demo.run()
