@@ -1,6 +1,7 @@
 """Desks, tickets and a model hub on loopback, for the tests of tickets."""
 
 import hashlib
+import random
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -87,6 +88,17 @@ def weekly_export(path, first, coded, uncoded=6):
         lines.append(f"T{at};<p>{texts[at // 3 % 3]} at desk {at}</p>;{code};7,50")
         lines.append(f"T{at};any news on {at}?;;0,00")
     path.write_text("\n".join(lines) + "\n")
+    return path
+
+
+def interleaved_threads(path, key="V-{at}"):
+    """Three rows to a ticket, under a heading that says nothing. The codes are random."""
+    chance, lines = random.Random(2), ["Vorgang,Body,Code"]
+    tickets = [(f"w{chance.getrandbits(60):x}", chance.choice("ABCDE")) for _ in range(45)]
+    for mark, turn in (("", "broke"), ("Re: ", "again"), ("AW: Re: ", "still")):
+        for at, (word, code) in enumerate(tickets):
+            lines.append(f"{key.format(at=at, mark=mark)},{word} {turn},{code}")
+    path.write_text("\n".join(lines))
     return path
 
 

@@ -3,7 +3,7 @@ import random
 import openpyxl
 import pytest
 
-from tests.desks import SHOP, TOPICS, weekly_export
+from tests.desks import SHOP, TOPICS, interleaved_threads, weekly_export
 from tot_gui.files.tables import read_table
 
 _KEYWORDS = ("--model", "keywords")
@@ -24,6 +24,26 @@ def test_a_thread_is_coded_once_and_cannot_teach_itself(tot, tmp_path):
     assert (found["rows"], found["tickets"], found["labelled"]) == (135, 45, 45)
     assert found["accuracy"] < 0.45 and 0.2 <= found["baseline"] < 0.45
     assert len(set(_cells(tmp_path / "o.csv", "Ticket ID", "tot_Code", "tot_session"))) == 45
+
+
+@pytest.mark.parametrize("key", ["V-{at}", "{mark}Room {at}"])
+def test_an_accuracy_that_unjoined_threads_may_inflate_says_so(tot, tmp_path, key):
+    path, out = interleaved_threads(tmp_path / "t.csv", key), tmp_path / "o.xlsx"
+    command = ("triage", path, "--examples", path, "--text", "Body", *_KEYWORDS)
+    apart = tot(*command, "--out", out)
+    [caveat] = apart["caveats"]
+    assert apart["accuracy"] > 0.8 and "“Vorgang”" in caveat
+    assert caveat in [row[0] for row in openpyxl.load_workbook(out)["Summary"].values]
+    assert tot(*command, "--no-group")["caveats"] == []
+    joined = tot(*command, "--group", "Vorgang")
+    assert joined["tickets"] == 45 and joined["accuracy"] < 0.45
+
+
+def test_another_files_likely_threads_are_held_out_whole(tot, tmp_path):
+    (path := tmp_path / "new.csv").write_text("Body\nit broke\nit still jams")
+    examples = interleaved_threads(tmp_path / "old.csv")
+    found = tot("triage", path, "--examples", examples, *_KEYWORDS)["held_out"]
+    assert found["examples"] == 45 and found["accuracy"] < 0.45
 
 
 def test_only_uncoded_tickets_are_coded_and_the_final_code_says_its_source(tot, tmp_path):

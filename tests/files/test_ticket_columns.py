@@ -3,7 +3,8 @@ import random
 import pytest
 
 from tot_gui.files.tables import Table
-from tot_gui.files.ticket_columns import guess_group, guess_labels, guess_text, looks_like_tickets
+from tot_gui.files.thread_column import guess_group, possible_group
+from tot_gui.files.ticket_columns import guess_labels, guess_text, looks_like_tickets
 
 _TOPICS = ["printer", "refund", "login", "parcel"]
 
@@ -96,3 +97,31 @@ def test_headings_tell_an_export_from_a_table_of_options(headings, is_export):
 )
 def test_the_column_that_groups_rows(columns, group):
     assert guess_group(_table(Text=_words, Category=_topic, **columns)) == group
+
+
+def _code_by_chance(ticket):
+    return random.Random(ticket).choice(_TOPICS)
+
+
+@pytest.mark.parametrize(
+    ("cells", "is_possible"),
+    [
+        (lambda n: f"V-{n % 40}", True),
+        (lambda n: f"{'RE: ' * (n // 40)}About room {n % 40}", True),
+        (lambda n: f"V-{n % 41}", False),  # its rows' codes differ
+        (lambda n: f"V-{n}", False),
+        (lambda n: f"About room {n % 40}", False),  # as a recurring alert
+        (lambda n: f"team-{_TOPICS.index(_code_by_chance(n % 40))}", False),
+    ],
+)
+def test_interleaved_threads_under_any_heading_are_suspected(cells, is_possible):
+    table = _table(Text=str, Category=lambda n: _code_by_chance(n % 40), Vorgang=cells)
+    assert guess_group(table) == ""
+    assert possible_group(table, ["Category"]) == "Vorgang" * is_possible
+
+
+def test_a_code_that_nearly_every_row_has_makes_no_column_suspect():
+    table = _table(
+        Category=lambda n: "rare" if n % 29 == 0 else "usual", Asset=lambda n: n % 40 + 100
+    )
+    assert possible_group(table, ["Category"]) == ""

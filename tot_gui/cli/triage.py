@@ -93,8 +93,9 @@ def triage(
         save_desk(replace(saved, target=accept or saved.target))
 
     verdicts, tree = batch.verdicts(console.control), setup.desk.tree
-    outcome = Outcome(batch, tree, verdicts, results_of(batch.export, tree, verdicts))
-    if (accept or not outcome.results.labelled) and not setup.is_suggested:
+    results = results_of(batch.export, tree, verdicts)
+    outcome = Outcome(batch, tree, verdicts, results, possible_group=setup.possible_group)
+    if (accept or not results.labelled) and not setup.is_suggested:
         measured = reliability_of(batch, console.control)
         outcome = dataclasses.replace(outcome, reliability=measured, target=accept or 0)
     if out:

@@ -39,6 +39,7 @@ def document_of(outcome: Outcome, desk: str) -> dict[str, Any]:
             if measured and measured.count
             else None
         ),
+        "caveats": outcome.caveats,
         "misses": {kind: len(rows) for kind, rows in results.misses.items()},
         "confusions": [
             {"label": code_text(label), "code": code_text(code), "tickets": len(rows)}
@@ -58,7 +59,7 @@ def lines_of(outcome: Outcome) -> list[str]:
         for level, share in results.accuracy.items()
     ]
     if results.labelled:
-        lines += [f"Always guessing the commonest code: {results.commonest:.1%}", *results.caveats]
+        lines += [f"Always guessing the commonest code: {results.commonest:.1%}"]
     elif measured and measured.count:
         lines += [
             f"Right on {counted(measured.count, 'held-out example')}: {measured.accuracy:.1%}",
@@ -67,4 +68,4 @@ def lines_of(outcome: Outcome) -> list[str]:
     if measured and outcome.target:
         accepted = counted(len(outcome.accepted), "ticket")
         lines += [measured.summary(outcome.target), f"Accepted {accepted}."]
-    return lines
+    return [*lines, *outcome.caveats]

@@ -6,7 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from tot_gui.files.tables.table import name_key
+from tot_gui.files.tables.table import Table, name_key
+
+SAMPLE = 2_000  # rows
+KEY_NAME = re.compile(r"(.* )?(id|key|number|no\.?|ref|reference|#)")
+ID_WORD = r"(id|key|number|num|no|nr|ref|reference|#)"
 
 _MOST = 0.8
 _LOOKED_AT = 200  # cells
@@ -68,6 +72,10 @@ class Column:
         """In its distinct cells. Length counts too, for scripts without spaces."""
         return sum(cell.count(" ") + len(cell) // 8 for cell in self.values)
 
+    @property
+    def is_key(self) -> bool:
+        return bool(KEY_NAME.fullmatch(self.key))
+
     @cached_property
     def is_figures(self) -> bool:
         return self.mostly(_FIGURE_CELL)
@@ -98,3 +106,10 @@ class Column:
         return sum(bool(pattern.fullmatch(cell[:80].lower())) for cell in cells) > _MOST * len(
             cells
         )
+
+
+def columns_of(table: Table) -> list[Column]:
+    """Those that have any cell in the first rows."""
+    rows = table.rows[:SAMPLE]
+    columns = (Column(name, [row[at] for row in rows]) for at, name in enumerate(table.columns))
+    return [each for each in columns if each.filled]

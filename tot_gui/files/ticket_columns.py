@@ -1,17 +1,14 @@
-"""A first guess at which columns of an export hold the text, the codes, the key and the thread."""
+"""A first guess at which columns of an export hold the text, the codes and the key."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import groupby
 
-from tot_gui.files.column_profile import Column, plain
+from tot_gui.files.column_profile import ID_WORD, KEY_NAME, SAMPLE, Column, columns_of, plain
 from tot_gui.files.tables import Table
 from tot_gui.files.tables.table import name_key
 from tot_gui.tasks.ticket.local.terms import words_of
 
-_SAMPLE = 2_000
-_KEY = re.compile(r"(.* )?(id|key|number|no\.?|ref|reference|#)")
 _OF_TICKET = r"((ticket|issue|problem|case|incident|request|e?mail|message|interaction) )?"
 _SUBJECT = re.compile(
     rf"{_OF_TICKET}(subject|summary|title|short description|resum(en|o|e)|asunto|assunto|titulo"
@@ -31,28 +28,18 @@ _LABELS = (
     re.compile(r"product"),  # as in Product purchased: more often a fact than a code
 )
 _NUMBERED = re.compile(r"(\D+?)\W*(\d)")
-_ID = r"(id|key|number|num|no|nr|ref|reference|#)"
-# The widest first: a conversation may hold several tickets.
-_THREADS = tuple(
-    re.compile(rf"({noun})\W*{_ID}?\.?|({_ID}|numero|clave)\W*(de |du |do |del )?(la )?({noun})")
-    for noun in ("thread|conversation", "ticket|chamado", "case|incident|incidencia|issue|request")
-)
-_TICKET = re.compile(rf"(ticket|case|incident|chamado|incidencia)\W*{_ID}?\.?")
+_TICKET = re.compile(rf"(ticket|case|incident|chamado|incidencia)\W*{ID_WORD}?\.?")
 _MAIL = re.compile(rf"{_OF_TICKET}(subject|body|message)")
-_ID_CELL = re.compile(r"(?=.*\d)[\w#-]{3,40}")
-_DATE_CELL = re.compile(r"\d{1,4}-\w{1,3}-\d{1,4}")
-_PARTY = re.compile(r"customer|client|account|user|agent|product|parent|sprint")
 
 _FEW_ROWS = 30  # too few to tell much by their values
 _NESTED = 0.85
 _FILLED = 0.9  # of the rows that have the level above
-_LONGEST_THREAD = 30  # rows, on average
 _TELLING = 0.25  # of the rows that guessing the commonest value gets wrong
 
 
 def key_column(table: Table) -> int | None:
-    rows = table.rows[:_SAMPLE]
-    named = (at for at, name in enumerate(table.columns) if _KEY.fullmatch(name_key(name)))
+    rows = table.rows[:SAMPLE]
+    named = (at for at, name in enumerate(table.columns) if KEY_NAME.fullmatch(name_key(name)))
     return next((at for at in named if len({row[at] for row in rows}) > 0.9 * len(rows)), None)
 
 
@@ -61,36 +48,17 @@ def looks_like_tickets(table: Table) -> bool:
     names = [plain(name) for name in table.columns]
     if any(map(_TICKET.fullmatch, names)):
         return any(_SUBJECT.fullmatch(name) or _BODY.fullmatch(name) for name in names)
-    return any(map(_KEY.fullmatch, names)) and any(map(_MAIL.fullmatch, names))
+    return any(map(KEY_NAME.fullmatch, names)) and any(map(_MAIL.fullmatch, names))
 
 
 def guess_text(table: Table) -> tuple[str, ...]:
     """The subject, and the wordiest column that the customer wrote."""
-    return tuple(each.name for each in _text(_columns(table))) or table.columns[:1]
+    return tuple(each.name for each in _text(columns_of(table))) or table.columns[:1]
 
 
 def guess_labels(table: Table) -> tuple[str, ...]:
     """The likeliest top level, and then each column that divides the one before."""
-    return tuple(each.name for each in _labels(_columns(table)))
-
-
-def guess_group(table: Table) -> str:
-    """The column whose rows with one value are one ticket. Empty if each row is a ticket."""
-    for pattern in _THREADS:
-        for at, name in enumerate(table.columns):
-            if pattern.fullmatch(plain(name)):
-                column = Column(name, [row[at] for row in table.rows])
-                if _is_named_id(column):
-                    return name if len(column.values) < len(column.filled) else ""
-    columns = _columns(table)
-    labels = _labels(columns)
-    return next((each.name for each in columns if _runs_with(each, labels)), "")
-
-
-def _columns(table: Table) -> list[Column]:
-    rows = table.rows[:_SAMPLE]
-    columns = (Column(name, [row[at] for row in rows]) for at, name in enumerate(table.columns))
-    return [each for each in columns if each.filled]
+    return tuple(each.name for each in _labels(columns_of(table)))
 
 
 def _text(columns: Sequence[Column]) -> list[Column]:
@@ -148,7 +116,7 @@ def _may_be_code(column: Column) -> bool:
     is_whole_numbers = all(map(str.isdigit, column.values))  # some desks number their codes
     return (
         repeats
-        and not (column.is_bookkeeping or column.is_agents_words or _KEY.fullmatch(column.key))
+        and not (column.is_bookkeeping or column.is_agents_words or column.is_key)
         and (is_whole_numbers or not column.is_figures or _is_outline(column))
     )
 
@@ -204,26 +172,3 @@ def _is_predicted(words: Sequence[set[str]], column: Column) -> bool:
         right += cell == max(tally, key=tally.__getitem__, default="")
     commonest = max(Counter(cell for _, cell in rows[1::2]).values())
     return right - commonest > _TELLING * (len(rows) // 2 - commonest)
-
-
-def _is_named_id(column: Column) -> bool:
-    """A column named Issue or Ticket may as well hold codes or text."""
-    is_id = bool(_KEY.fullmatch(column.key)) or column.mostly(re.compile(r"\S*\d\S*"))
-    return is_id and 0 < len(column.filled) <= _LONGEST_THREAD * len(column.values)
-
-
-def _runs_with(column: Column, labels: Sequence[Column]) -> bool:
-    """Whether ids repeat in rows that keep their code: in runs, unless it is named a bare id."""
-    count, rows = len(column.values), len(column.filled)
-    if not (labels and _FEW_ROWS / 3 <= count <= _FILLED * rows <= _LONGEST_THREAD * count):
-        return False
-    if column in labels or column.is_bookkeeping or _PARTY.search(column.key):
-        return False
-    coded = {pair for pair in zip(column.cells, labels[-1].cells, strict=True) if all(pair)}
-    is_in_runs = _FILLED * len(list(groupby(column.filled))) <= count
-    return (
-        column.mostly(_ID_CELL)
-        and not column.mostly(_DATE_CELL)
-        and (is_in_runs or bool(re.fullmatch(rf"{_ID}\.?", column.key)))
-        and _FILLED * len(coded) <= len({value for value, _ in coded})
-    )

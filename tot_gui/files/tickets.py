@@ -13,6 +13,7 @@ from tot_gui.files.tables.decoding import decode
 from tot_gui.files.tables.table import name_key
 from tot_gui.files.ticket_columns import key_column
 from tot_gui.tasks.ticket.categories import Category, CategoryTree, CodePath, trimmed
+from tot_gui.tasks.ticket.mail import without_reply_marks
 from tot_gui.tasks.ticket.outline import joiner_in, parse_outline, split_path
 from tot_gui.thoughts.limits import MAX_TEXT_LENGTH, check_limit
 from tot_gui.thoughts.text import storable
@@ -46,12 +47,13 @@ def column_names(typed: str, table: Table) -> tuple[str, ...]:
 
 
 def lead_rows(table: Table, group: str | None) -> Sequence[int]:
-    """For each row, the first row of its ticket. A blank in the grouping column joins nothing."""
+    """For each row, the first row of its ticket. A blank joins nothing, and “Re: X” joins “X”."""
     if not group:
         return range(len(table.rows))
     at = table.index(group)
     firsts: dict[str, int] = {}
-    return [firsts.setdefault(row[at], n) if row[at] else n for n, row in enumerate(table.rows)]
+    keys = (without_reply_marks(row[at]) for row in table.rows)
+    return [firsts.setdefault(key, n) if key else n for n, key in enumerate(keys)]
 
 
 def threads_of(

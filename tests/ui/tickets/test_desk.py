@@ -1,8 +1,9 @@
 from pathlib import Path
 
+import pytest
 from PySide6.QtWidgets import QApplication
 
-from tests.desks import KEYWORDS, SHOP, TOPICS, weekly_export
+from tests.desks import KEYWORDS, SHOP, TOPICS, interleaved_threads, weekly_export
 from tot_gui.experiments.tickets.desks import saved_desks
 from tot_gui.experiments.tickets.verdicts import rule
 from tot_gui.files.tables import read_table
@@ -68,6 +69,19 @@ def test_a_desk_codes_next_weeks_export_with_nothing_set_up_again(ui, tmp_path):
 def test_a_few_tickets_with_figures_are_not_ranked_as_options(ui, tmp_path):
     (tmp_path / "t.csv").write_text("Ticket,Message,Minutes\n7,It jams,1\n8,No mail,3\n")
     assert "2 tickets" in ui.text(_open(ui, tmp_path / "t.csv"))
+
+
+@pytest.mark.parametrize(("answer", "tickets"), [("Join them", 45), ("Keep them apart", 135)])
+def test_likely_threads_are_asked_about_once_for_a_desk(ui, tmp_path, answer, tickets):
+    page = _open(ui, interleaved_threads(tmp_path / "week 1.csv"))
+    page.state.set_method(KEYWORDS, mask=False)
+    ui.press("F5")
+    assert "Rows with the same “Vorgang”" in ui.text(page) and page.state.coded.caveats
+    ui.click(answer)
+    assert "Rows with the same" not in ui.text(page)
+    _open(ui, interleaved_threads(tmp_path / "week 2.csv", "W-{at}"))
+    assert page.state.loaded.export.count == tickets
+    assert "Rows with the same" not in ui.text(page)
 
 
 def test_reviews_outlast_a_change_of_cleaning_or_threads(ui, log, tmp_path):

@@ -15,7 +15,8 @@ from tot_gui.experiments.tickets.kept_examples import desks_folder, memory_path,
 from tot_gui.experiments.tickets.sources import Sources, example_sources
 from tot_gui.files.tables import Table
 from tot_gui.files.tables.table import name_key
-from tot_gui.files.ticket_columns import guess_group, guess_labels, guess_text
+from tot_gui.files.thread_column import guess_group
+from tot_gui.files.ticket_columns import guess_labels, guess_text
 from tot_gui.files.tickets import has_columns, threads_of
 from tot_gui.paths import replacing
 from tot_gui.tasks.ticket.categories import SEPARATOR, path_key

@@ -12,6 +12,7 @@ from tot_gui.tasks.ticket.categories import CategoryTree, CodePath, path_key, tr
 from tot_gui.tasks.ticket.local.reliability import Reliability
 from tot_gui.tasks.ticket.local.scorer import scorer_for
 from tot_gui.thoughts.control import Control
+from tot_gui.thoughts.text import shorten
 
 Source = Literal["existing", "reviewed", "accepted", "suggested"]
 SOURCES: dict[Source, str] = {
@@ -41,10 +42,16 @@ class Outcome:
     results: Results
     reliability: Reliability | None = None  # None if it was not, or cannot be, measured
     target: float = 0
+    possible_group: str = ""  # as `Setup` has it
 
     @property
     def left(self) -> int:
         return len(self.batch.export.to_code) - len(self.verdicts)
+
+    @property
+    def caveats(self) -> list[str]:
+        doubts = [thread_doubt(self.possible_group)] if self.possible_group else []
+        return [*doubts, *self.results.caveats]
 
     def renamed(self, code: CodePath) -> CodePath:
         return trimmed(self.tree.find(code) or code)
@@ -99,6 +106,13 @@ class Outcome:
         for row, final in self.finals.items():
             rows[final.code].append(row)
         return sorted(rows.items(), key=lambda item: -len(item[1]))
+
+
+def thread_doubt(column: str) -> str:
+    return (
+        f"Rows with the same “{shorten(column, 50)}” mostly have the same code. If they are one "
+        "ticket and are not joined, accuracy and confidence can come out far too high."
+    )
 
 
 def outcome_of(batch: TicketBatch, tree: CategoryTree | None, control: Control) -> Outcome | None:

@@ -34,6 +34,7 @@ from tot_gui.experiments.tickets.sources import (
     with_boilerplate,
 )
 from tot_gui.files.tables import Table, read_table
+from tot_gui.files.thread_column import possible_group
 from tot_gui.files.ticket_columns import guess_labels
 from tot_gui.files.tickets import has_columns, path_joiner
 from tot_gui.log.store import Log
@@ -57,6 +58,7 @@ class Setup:
     desk_fault: str = ""
     fresh: ExampleSet | None = None  # from `examples`
     kept: Sequence[ExampleSet] = ()  # the others that are in use
+    possible_group: str = ""  # a column that may join threads, until the user has said
 
     @property
     def sources(self) -> Sources:
@@ -107,7 +109,8 @@ def load(saved: SavedDesk, known: Setup) -> Setup:
         _ = each and each.digest  # slow for a large file, so not left to the UI thread
     saved = _described(replace(saved, sources=sources), table, examples, desk)
     kept = sets[:-1] if fresh else sets
-    return Setup(saved, table, examples, export, desk, export_fault, desk_fault, fresh, kept)
+    doubt = possible_group(table, sources.labels) if table and sources.group == "" else ""
+    return Setup(saved, table, examples, export, desk, export_fault, desk_fault, fresh, kept, doubt)
 
 
 def load_tickets(path: Path, sheet: str, known: Setup) -> Setup:

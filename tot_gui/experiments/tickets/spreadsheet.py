@@ -71,6 +71,7 @@ def summary_of(outcome: Outcome) -> Summary:
         rows,
         min(_CHARTED, len(rows)),
         f"Tickets by final code{limit}",
+        outcome.caveats,
     )
 
 

@@ -38,6 +38,7 @@ class Summary(NamedTuple):
     rows: Sequence[Sequence[Cell]]
     charted: int  # how many of the rows
     chart_title: str
+    caveats: Sequence[str] = ()  # sentences to read before quoting the facts
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ _ROWS = 1_048_576
 # XML cannot hold these, so xlsx spells them _x001B_, and protects text that looks like that.
 _ESCAPED = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _BOLD = Font(name="Calibri", size=11, bold=True)
+_TWO_LINES = 34  # points
 _BAR_COLOUR = "2563D9"
 
 
@@ -57,8 +58,11 @@ def _add_summary(sheet: Any, summary: Summary) -> None:
     sheet.sheet_properties.pageSetUpPr.fitToPage = True
     sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
     sheet.append([_cell(sheet, summary.title, is_bold=True)])
-    for fact in (*summary.facts, ()):
+    for fact in summary.facts:
         sheet.append([_cell(sheet, value) for value in fact])
+    for number, caveat in enumerate(summary.caveats, len(summary.facts) + 2):
+        _add_paragraph(sheet, number, caveat, len(summary.columns))
+    sheet.append([])
     headings = [_cell(sheet, name, is_bold=True) for name in summary.columns]
     for heading in headings[1:]:
         heading.alignment = Alignment(horizontal="right")
@@ -67,7 +71,17 @@ def _add_summary(sheet: Any, summary: Summary) -> None:
         sheet.append([_cell(sheet, value) for value in row])
     if summary.charted:
         corner = f"{get_column_letter(len(summary.columns) + 2)}2"
-        sheet.add_chart(_chart(sheet, summary, top=len(summary.facts) + 3), corner)
+        top = len(summary.facts) + len(summary.caveats) + 3
+        sheet.add_chart(_chart(sheet, summary, top), corner)
+
+
+def _add_paragraph(sheet: Any, number: int, text: str, width: int) -> None:
+    """A merged cell does not grow with its text, so it gets room for two lines."""
+    cell = _cell(sheet, text, is_bold=True)
+    cell.alignment = Alignment(wrap_text=True, vertical="center")
+    sheet.merged_cells.add(f"A{number}:{get_column_letter(width)}{number}")
+    sheet.row_dimensions[number].height = _TWO_LINES
+    sheet.append([cell])
 
 
 def _chart(sheet: Any, summary: Summary, top: int) -> BarChart:

@@ -91,6 +91,10 @@ def cleaned(text: str, boilerplate: Collection[str] = ()) -> str:
     return own or text
 
 
+def without_reply_marks(subject: str) -> str:
+    return _SUBJECT_MARKS.sub("", subject)
+
+
 def boilerplate_of(texts: Iterable[str]) -> tuple[str, ...]:
     """Sentences that follow many different openings, as a disclaimer does.
 
@@ -124,7 +128,7 @@ def _own_words(text: str) -> str:
         unquoted = _QUOTED.sub("", message) if _has_quoted_lines(message) else message
         if _count(" ".join([*kept, unquoted])) < _OWN_WORDS:
             unquoted = re.sub(r"(?m)^[> ]+", "", message)
-        kept.append(_unsigned(_SUBJECT_MARKS.sub("", unquoted.strip())))
+        kept.append(_unsigned(without_reply_marks(unquoted.strip())))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(filter(None, kept)) + rest)
 
 

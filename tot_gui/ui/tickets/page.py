@@ -26,6 +26,7 @@ from tot_gui.ui.tickets.results import ResultsTab
 from tot_gui.ui.tickets.review import ReviewTab
 from tot_gui.ui.tickets.setup import SetupTab
 from tot_gui.ui.tickets.state import TicketsState
+from tot_gui.ui.tickets.thread_question import ThreadQuestion
 from tot_gui.ui.widgets import (
     ElidedLabel,
     ask_for_file,
@@ -82,7 +83,7 @@ class TicketsPage(QWidget):
             self._export,
         )
         header.setContentsMargins(14, 10, 14, 2)
-        self._work = holder(column(header, (self.tabs, 1), spacing=0))
+        self._work = holder(column(ThreadQuestion(state), header, (self.tabs, 1), spacing=0))
         earlier = button("Earlier batches", lambda: self._list_batches(earlier))
         self._welcome = empty_state(
             "inbox-full-outline",
