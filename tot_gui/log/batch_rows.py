@@ -23,10 +23,11 @@ def batch_rows(file: LogFile, batch_id: int) -> list[BatchRow]:
 
 
 def steered_sessions(file: LogFile, task: str) -> list[tuple[int, int]]:
-    """The ids and heads of finished sessions in which more happened than steps, oldest first."""
+    """The ids and heads of ended sessions in which more happened than steps, oldest first."""
     query = (
         "select id, head from sessions"
-        " where task = ? and status = 'finished' and head > steps + 1 order by updated_at"
+        " where task = ? and status in ('finished', 'stuck') and head > steps + 1"
+        " order by updated_at"
     )
     with file.reading() as db:
         return list(db.execute(query, [task]))

@@ -46,6 +46,16 @@ def test_a_stopped_batch_keeps_its_work_and_goes_on_with_no_repeat(log):
     assert kept.items() < found.verdicts(Control()).items()
 
 
+def test_a_batch_that_is_stopped_has_its_earlier_reviews_so_far(log):
+    batch, desk = new_batch(log)
+    control = Control(lambda progress: "tickets" in progress.message and control.stop())
+    with pytest.raises(StoppedError):
+        batch.run(desk, control, {0: ("Billing", "Refund"), 1: ()})
+    verdicts = batch.verdicts(Control())
+    reviewed = {row: each.code for row, each in verdicts.items() if each.is_reviewed}
+    assert len(verdicts) < 20 and reviewed == {0: ("Billing", "Refund"), 1: ()}
+
+
 def test_verdicts_are_worked_out_again_after_a_crash(log):
     batch, _ = _coded(log)
     log.batches.describe(batch.id, batch.recipe)  # as before the end of the run

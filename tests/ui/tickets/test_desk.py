@@ -110,6 +110,26 @@ def test_reviews_outlast_a_change_of_cleaning_or_threads(ui, log, tmp_path):
     assert code(group="Ticket ID") == {0: ("Refund",), 2: (), 4: ("Printer",)}
 
 
+def test_reviews_follow_threads_that_have_grown_into_the_next_export(ui, log, tmp_path):
+    page = _open(ui, weekly_export(tmp_path / "week 1.csv", 0, 9))
+    state = page.state
+    state.set_method(KEYWORDS, mask=False)
+    ui.press("F5")
+    for row, wanted in ((12, ("Login",)), (14, ()), (16, ("Refund",))):  # T6, T7 and T8
+        rule(Session.open(log, state.coded.verdicts[row].session), wanted)
+    later = weekly_export(tmp_path / "week 2.csv", 6, 9)
+    grown = later.read_text().replace("T8;", "T80;") + "T6;and now?;;\nT7;hello?;;\nT80;well?;;\n"
+    later.write_text(grown)
+    _open(ui, later)
+    ui.press("F5")
+    verdicts = state.coded.verdicts
+    assert {row: v.code for row, v in verdicts.items() if v.is_reviewed} == {0: ("Login",), 2: ()}
+    assert state.coded.results.given_away == 1
+    page.tabs.setCurrentWidget(page.setup)
+    ui.settle()
+    assert ui.find("Learn from my corrections").text() == "Learn from my 2 corrections too"
+
+
 def test_suggested_groups_are_named_merged_and_claim_no_accuracy(ui, tmp_path):
     texts = [f"{word} {word}s {at}" for word in ("printer", "refund", "login") for at in range(8)]
     (tmp_path / "t.csv").write_text("\n".join(["Body", *texts]))

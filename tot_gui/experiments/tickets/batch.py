@@ -14,7 +14,7 @@ from tot_gui.experiments.pace import Pace
 from tot_gui.experiments.runner import BatchRunner, Finished, add_sessions
 from tot_gui.experiments.tickets.corrections import owned
 from tot_gui.experiments.tickets.sources import Export, Sources
-from tot_gui.experiments.tickets.verdicts import Verdict, rule, unsteered, verdict_of
+from tot_gui.experiments.tickets.verdicts import Verdict, is_confirmed, rule, unsteered, verdict_of
 from tot_gui.log.batch_rows import batch_rows
 from tot_gui.log.batches import Batch
 from tot_gui.log.store import Log
@@ -102,10 +102,13 @@ class TicketBatch:
         done = len(finished := self.verdicts(control))
         waiting = [row for row in self.export.to_code if row not in finished]
         pace = Pace(len(self.export.to_code), "ticket")
-        failures = 0
+        failures, rulings = 0, self._rulings(desk, reviews or {})
         try:
+            unruled = {row: v.session for row, v in finished.items() if not v.is_reviewed}
+            self._keep(rulings, unruled, desk)  # after a crash between the two commits
             with closing(self._rounds(desk, waiting, control)) as rounds:
                 for some in rounds:
+                    self._keep(rulings, {each.row: each.record.id for each in some}, desk)
                     fault = "" if self.recipe.method.is_local else _fault_of(some[-1])
                     failures = failures + 1 if fault else 0
                     if failures == _FAILURES_IN_A_ROW:
@@ -115,23 +118,29 @@ class TicketBatch:
                         )
                     done += 0 if fault else len(some)
                     control.report(pace.progress(done))
-            self._keep_rulings(desk, reviews or {}, control)
         finally:
             if self.id:
                 self.log.batches.describe(self.id, replace(self.recipe, verdicts=self._verdicts))
 
-    def _keep_rulings(self, desk: Desk, reviews: Mapping[int, CodePath], control: Control) -> None:
-        """Coding again does not overrule the user."""
-        rulings = {same_meaning_key(each.text): each.label for each in desk.corrections}
-        for row, verdict in self.verdicts(control).items() if rulings or reviews else ():
+    def _rulings(self, desk: Desk, reviews: Mapping[int, CodePath]) -> dict[int, CodePath]:
+        """By row: its own review, or else a correction of that very text."""
+        by_text = {same_meaning_key(each.text): each.label for each in desk.corrections}
+        found = {}
+        for row in self.export.to_code if by_text else ():
             text = self.export.tickets[row].text
             keys = map(same_meaning_key, (text, self.recipe.method.as_scored(text)))
-            code = reviews.get(row, next(filter(None, map(rulings.get, keys)), None))
-            if code is not None and not verdict.is_reviewed:
-                control.check()
-                rule(
-                    Session.open(self.log, verdict.session), desk.tree.find(code) or code, desk.tree
-                )
+            if code := next(filter(None, map(by_text.get, keys)), None):
+                found[row] = code
+        return found | dict(reviews)
+
+    def _keep(
+        self, rulings: Mapping[int, CodePath], sessions: Mapping[int, int], desk: Desk
+    ) -> None:
+        """Coding again does not overrule the user, even in a batch that is stopped half way."""
+        for row in sorted(sessions.keys() & rulings.keys()):
+            session = Session.open(self.log, sessions[row])
+            if session.record.status in _OVER and not is_confirmed(session.record):
+                rule(session, desk.tree.find(rulings[row]) or rulings[row], desk.tree)
 
     def _problems(self, desk: Desk, rows: Sequence[int], control: Control) -> list[Problem]:
         tickets = [self.export.tickets[row] for row in rows]

@@ -10,8 +10,9 @@ from tot_gui.experiments.tickets.verdicts import code_of, is_confirmed
 from tot_gui.log.batch_rows import steered_sessions
 from tot_gui.log.store import Log
 from tot_gui.session.assessment import assessed
-from tot_gui.tasks.ticket.categories import CodePath, path_key
+from tot_gui.tasks.ticket.categories import CategoryTree, CodePath, path_key
 from tot_gui.tasks.ticket.desk import Desk, Example
+from tot_gui.tasks.ticket.starting import identity_of
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.problem import Input, Problem
 from tot_gui.thoughts.snapshot import Snapshot
@@ -19,11 +20,14 @@ from tot_gui.thoughts.text import same_meaning_key
 
 _OWNER = "desk"  # among a session's inputs
 
+Identity = tuple[str, str]
+
 
 class _Lesson(NamedTuple):
     owner: str  # the digest of its desk's id, if it has a desk
     top_level: CodePath
-    example: Example
+    ticket: Identity
+    example: Example  # with no label, if the user said that no code fits
 
 
 # By log, then by session and head.
@@ -43,21 +47,9 @@ def with_corrections(desk: Desk, log: Log, control: Control, desk_id: str = "") 
     They are read from the log, so undoing a correction or deleting its session unlearns it.
     A named desk also keeps a copy, which serves when another log is in use.
     """
-    before = _seen.get(log, {})
-    lessons = {}
-    for key in steered_sessions(log.file, "ticket"):
-        control.check()
-        lessons[key] = before[key] if key in before else _lesson(assessed(log.load(key[0])))
-    _seen[log] = lessons
-    tree, owner = desk.tree, Input.of(desk_id.encode()).digest
-
-    def is_ours(lesson: _Lesson) -> bool:
-        if desk_id and lesson.owner:
-            return lesson.owner == owner
-        return lesson.top_level == path_key(tree.levels[:1])
-
-    here = [each.example for each in filter(None, lessons.values()) if is_ours(each)]
-    here = [each for each in here if tree.find_code(each.label)]
+    tree = desk.tree
+    reviews = reviews_in(log, tree, control, desk_id).values()
+    here = [each for each in reviews if each.label and tree.find_code(each.label)]
     place = str(log.file.path.resolve())
     others = {path: some for path, some in recall(desk_id).corrections.items() if path != place}
     if desk_id:
@@ -67,8 +59,37 @@ def with_corrections(desk: Desk, log: Log, control: Control, desk_id: str = "") 
     return Desk(tree, desk.examples, list(latest.values()))
 
 
+def reviews_in(
+    log: Log, tree: CategoryTree, control: Control, desk_id: str
+) -> dict[Identity, Example]:
+    """Each ticket's latest, oldest first."""
+    before = _seen.get(log, {})
+    lessons = {}
+    for key in steered_sessions(log.file, "ticket"):
+        control.check()
+        lessons[key] = before[key] if key in before else _lesson(assessed(log.load(key[0])))
+    _seen[log] = lessons
+    owner = Input.of(desk_id.encode()).digest
+
+    def is_ours(lesson: _Lesson) -> bool:
+        if desk_id and lesson.owner:
+            return lesson.owner == owner
+        return lesson.top_level == path_key(tree.levels[:1])
+
+    found: dict[Identity, Example] = {}
+    for lesson in filter(is_ours, filter(None, lessons.values())):
+        found.pop(lesson.ticket, None)
+        found[lesson.ticket] = lesson.example
+    return found
+
+
 def _lesson(record: Snapshot) -> _Lesson | None:
-    if not (is_confirmed(record) and record.winner):
+    if not is_confirmed(record):
         return None
-    settings, example = record.graph.settings, Example(record.problem, code_of(record))
-    return _Lesson(settings.inputs.get(_OWNER, ""), path_key(settings.levels[1:2]), example)
+    settings = record.graph.settings
+    return _Lesson(
+        settings.inputs.get(_OWNER, ""),
+        path_key(settings.levels[1:2]),
+        identity_of(record.title, record.problem),
+        Example(record.problem, code_of(record)),
+    )

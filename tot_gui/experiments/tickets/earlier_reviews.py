@@ -1,20 +1,25 @@
-"""Reviews follow a table's rows into its next batch, also if its text is read another way."""
+"""A review follows its ticket: into a later export, and when its table is read another way."""
 
 from collections.abc import Iterator
 from functools import cache
 
 from tot_gui.errors import InputError
 from tot_gui.experiments.tickets.batch import TicketBatch, batches_of, recipe_of
+from tot_gui.experiments.tickets.corrections import reviews_in
 from tot_gui.experiments.tickets.sources import Export, Sources, export_of
 from tot_gui.tasks.ticket.desk import Desk, Example
+from tot_gui.tasks.ticket.starting import identity_of, ticket_title
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.text import same_meaning_key
+
+# The row that leads the ticket now, and its text at the time with the user's code.
+_Review = tuple[int, Example]
 
 
 def run_with_reviews(batch: TicketBatch, desk: Desk, control: Control) -> None:
     """`desk` has its corrections. Those of this table take the text that their rows have now."""
     tickets = batch.export.tickets
-    reviews = list(_reviews(batch, control))
+    reviews = [*_of_these_tickets(batch, desk, control), *_of_this_table(batch, control)]
     codes = {
         row: each.label
         for row, each in reviews
@@ -27,8 +32,19 @@ def run_with_reviews(batch: TicketBatch, desk: Desk, control: Control) -> None:
     batch.run(Desk(desk.tree, desk.examples, list(latest.values())), control, codes)
 
 
-def _reviews(batch: TicketBatch, control: Control) -> Iterator[tuple[int, Example]]:
-    """Oldest first: the row that leads the ticket now, its text then, and the user's code."""
+def _of_these_tickets(batch: TicketBatch, desk: Desk, control: Control) -> Iterator[_Review]:
+    """From any export, also where the thread has grown since."""
+    recipe, export = batch.recipe, batch.export
+    reviews = reviews_in(batch.log, desk.tree, control, recipe.sources.desk)
+    for row in export.rows_with_text if reviews else ():
+        ticket = export.tickets[row]
+        for text in {ticket.text, recipe.method.as_scored(ticket.text)}:
+            if found := reviews.get(identity_of(ticket_title(ticket.name, text), text)):
+                yield row, found
+
+
+def _of_this_table(batch: TicketBatch, control: Control) -> Iterator[_Review]:
+    """Row by row, oldest first."""
     log, export, now = batch.log, batch.export, batch.recipe.sources
 
     @cache

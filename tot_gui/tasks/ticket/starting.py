@@ -14,6 +14,7 @@ from tot_gui.tasks.ticket.desk import Desk
 from tot_gui.tasks.ticket.local.evidence import DESCRIPTIONS, Fit
 from tot_gui.tasks.ticket.local.scorer import KEYWORDS_ONLY, scorer_for
 from tot_gui.tasks.ticket.masking import masked
+from tot_gui.tasks.ticket.threads import ticket_key
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.rubric import Criterion, Rubric
@@ -117,11 +118,20 @@ def ticket_problems(
             root,
             settings,
             inputs,
-            title=shorten(f"{ticket.name}: {root.text}", 80) if ticket.name else "",
+            title=ticket_title(ticket.name, root.text),
             expected=code_text(desk.tree.find(ticket.label) or ticket.label) or None,
         )
         for ticket, (root, settings) in zip(tickets, starts, strict=True)
     ]
+
+
+def ticket_title(name: str, text: str) -> str:
+    return shorten(f"{name}: {text}", 80) if name else ""
+
+
+def identity_of(title: str, text: str) -> tuple[str, str]:
+    """A ticket is the same in a later export if it has its name and its first message."""
+    return title.partition(": ")[0], ticket_key(text)
 
 
 def _local_starts(
