@@ -143,7 +143,7 @@ def test_the_window_is_calm_for_short_thoughts_and_gets_its_panels_back(ui):
 
 def test_a_small_window_still_has_a_canvas(ui, pane):
     page, canvas = ui.window.search_page, ui.window.findChild(Canvas)
-    for size, has_left_panels in (((1100, 680), False), ((1400, 860), True)):
+    for size, has_left_panels in (((1100, 680), False), ((1366, 768), False), ((1600, 900), True)):
         ui.window.resize(*size)
         ui.qtbot.waitUntil(lambda shown=has_left_panels: page.docks["outline"].isHidden() != shown)
         ui.settle()

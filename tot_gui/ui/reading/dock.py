@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from tot_gui.ui.reading.pane import ReadingPane
 
 _SHARE, _WIDE_SHARE = 0.39, 0.6  # of the page's width
-_NARROWEST_CANVAS = 520
-_LENT_TO_TWO_COLUMNS = 110
+_NARROWEST_CANVAS = 410  # beside two columns
+_ROOMY_CANVAS = 600  # below this, the panels on the left give way
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
@@ -115,7 +115,7 @@ class ReadingDock(QObject):
         own.show()
         for dock in panels:
             page.tabifyDockWidget(own, dock)
-        page.resizeDocks([own], [round(self._window.width() * _SHARE)], _ACROSS)
+        page.resizeDocks([own], [self._fair_width], _ACROSS)
         page.title_lone_panels()
         page.installEventFilter(self)
         self._once_laid_out.start()
@@ -124,7 +124,7 @@ class ReadingDock(QObject):
         """Two columns need room."""
         page, own = self._page, self._dock
         if is_wide and not self._usual_width:
-            self._usual_width, spare = own.width(), self._spare + _LENT_TO_TWO_COLUMNS
+            self._usual_width, spare = own.width(), self._canvas_width - _NARROWEST_CANVAS
             wanted = max(0, round(page.width() * _WIDE_SHARE) - own.width())
             if spare < wanted:
                 spare += self._step_aside()
@@ -140,14 +140,21 @@ class ReadingDock(QObject):
             return
         if layout := self._page.layout():
             layout.activate()
-        if self._aside and self._spare >= max(self._aside.values()):
+        spare = self._canvas_width - _ROOMY_CANVAS
+        if self._aside and spare >= max(self._aside.values()):
             self._come_back()
-        elif self._spare < 0 and not any(dock.underMouse() for dock in self._panels_in(LEFT)):
-            self._step_aside()
+        elif spare < 0 and not any(dock.underMouse() for dock in self._panels_in(LEFT)):
+            is_enough = spare + self._step_aside() >= 0
+            if not is_enough and self._dock.width() > self._fair_width:
+                self._page.resizeDocks([self._dock], [self._fair_width], _ACROSS)
 
     @property
-    def _spare(self) -> int:
-        return self._page.below_canvas.geometry().width() - _NARROWEST_CANVAS
+    def _fair_width(self) -> int:
+        return round(self._window.width() * _SHARE)
+
+    @property
+    def _canvas_width(self) -> int:
+        return self._page.below_canvas.geometry().width()
 
     def _step_aside(self) -> int:
         """Returns the width gained."""
