@@ -30,6 +30,10 @@ class ProviderError(TotError):
     """A fault that every further call would meet too, such as a wrong key."""
 
 
+class EmbeddingModelError(ProviderError):
+    """The local scorer's model cannot be fetched or run."""
+
+
 class StoppedError(TotError):
     """The work was stopped before it changed anything."""
 

@@ -8,6 +8,7 @@ from tot_gui.experiments.tickets.desks import saved_desks
 from tot_gui.experiments.tickets.verdicts import rule
 from tot_gui.files.tables import read_table
 from tot_gui.session.session import Session
+from tot_gui.thoughts.settings import ModelChoice
 from tot_gui.ui.starting.opening import open_file
 
 
@@ -128,6 +129,18 @@ def test_reviews_follow_threads_that_have_grown_into_the_next_export(ui, log, tm
     page.tabs.setCurrentWidget(page.setup)
     ui.settle()
     assert ui.find("Learn from my corrections").text() == "Learn from my 2 corrections too"
+
+
+def test_a_model_that_cannot_be_had_leads_to_the_choice_of_models(ui, tmp_path):
+    page = _open(ui, weekly_export(tmp_path / "week.csv", 0, 9))
+    page.state.set_method(ModelChoice("local", str(tmp_path)), mask=False)
+    ui.press("F5")
+    assert "holds no embedding model" in ui.banner
+    assert "Model settings" not in ui.text(ui.window.banner)
+    ui.click("Choose another model")
+    models = ui.find("Embedding model")
+    assert models.view().isVisible()
+    models.hidePopup()
 
 
 def test_suggested_groups_are_named_merged_and_claim_no_accuracy(ui, tmp_path):

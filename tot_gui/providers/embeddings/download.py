@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tot_gui.errors import InputError, ProviderError, TotError
+from tot_gui.errors import EmbeddingModelError, InputError, TotError
 from tot_gui.providers.embeddings.model_files import (
     SAFETENSORS,
     TOKENIZER,
@@ -47,13 +47,13 @@ def _failure(source: str, error: Exception) -> TotError:
 
     status = _status(error)
     if isinstance(error, HFValidationError | RepositoryNotFoundError) or status in (401, 403):
-        return ProviderError(
+        return EmbeddingModelError(
             f"Hugging Face offers no model {source}: it does not exist, or needs a login.",
             f"Check the name, or choose one of: {', '.join(MODELS)}.",
         )
     cause = (str(error).partition("\n")[0] or repr(error)).rstrip(".")
     is_local = isinstance(error, OSError) and (error.filename or error.errno == errno.ENOSPC)
-    return ProviderError(
+    return EmbeddingModelError(
         f"The embedding model {source} could not be downloaded ({cause}).",
         "Check the disk and try again." if is_local else "Check the connection and try again.",
     )

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from tot_gui.errors import ProviderError
+from tot_gui.errors import EmbeddingModelError
 from tot_gui.providers.embeddings.models import DEFAULT_MODEL, source_of
 
 TOKENIZER = "tokenizer.json"
@@ -43,16 +43,16 @@ def network_name(source: str, has: Callable[[str], bool]) -> str:
     if name and has(TOKENIZER):
         return name
     if not name and any(map(has, _ONNX)):
-        raise ProviderError(
+        raise EmbeddingModelError(
             f"{source} needs onnxruntime, which is not installed.",
             "It is not made for Python 3.14 on Intel Macs or macOS 13: use Python 3.13 there.",
         )
     if not name and has(SAFETENSORS):
-        raise ProviderError(
+        raise EmbeddingModelError(
             f"{source} has no ONNX file, so it needs the extra “models”.",
             "Install tot-gui with pip install '.[models]', or choose another model.",
         )
-    raise ProviderError(
+    raise EmbeddingModelError(
         f"{source} holds no embedding model.",
         f"It needs {TOKENIZER} and one of: {', '.join((*_ONNX, SAFETENSORS))}.",
     )

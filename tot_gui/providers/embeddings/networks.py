@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tot_gui.errors import ProviderError
+from tot_gui.errors import EmbeddingModelError
 from tot_gui.providers.embeddings.model_files import ModelFiles
 from tot_gui.providers.embeddings.models import Usage
 
@@ -94,7 +94,7 @@ def network_of(files: ModelFiles) -> _Onnx | _Torch:
     try:
         return _Onnx(files) if files.is_onnx else _Torch(files)
     except Exception as error:  # none of the libraries has a common base for its errors
-        raise ProviderError(
+        raise EmbeddingModelError(
             f"The embedding model in {files.folder} cannot be loaded: {error}.",
             "If it was downloaded, delete that folder to fetch it again.",
         ) from error

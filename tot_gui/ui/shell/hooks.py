@@ -59,7 +59,7 @@ class Hooks:
     gestures: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     # Opens the reading pane on the selection, at the tab of this title.
     read: Callable[[str], object] = lambda _: None
-    # Buttons for the error banner, by the kind of error.
+    # Buttons for the error banner, by the kind of error. The narrowest kind counts.
     remedies: dict[type[Exception], dict[str, Callable[[], object]]] = field(default_factory=dict)
 
     def all_examples(self) -> list[Example]:

@@ -144,12 +144,7 @@ class Window(QMainWindow):
     def report(self, error: BaseException) -> None:
         """Show any failure in the banner. An unexpected one comes with a report to copy."""
         if isinstance(error, TotError):
-            offers = {
-                title: act
-                for kind, remedies in self.hooks.remedies.items()
-                if isinstance(error, kind)
-                for title, act in remedies.items()
-            }
+            offers = next(filter(None, map(self.hooks.remedies.get, type(error).__mro__)), {})
             tone: Tone = "warning" if isinstance(error, StoppedError) else "danger"
             self.banner.say(str(error), tone, offers)
             return

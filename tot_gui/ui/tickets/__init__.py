@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from tot_gui.errors import EmbeddingModelError
 from tot_gui.thoughts.problem import Problem
 from tot_gui.ui.shell.actions import Action
 from tot_gui.ui.shell.hooks import Example, NewPage, Opener, Starter
@@ -46,12 +47,18 @@ def install(window: Window) -> None:
         show()
         state().open_tickets(path)
 
+    def choose_model() -> None:
+        show()
+        page().tabs.setCurrentWidget(page().setup)
+        page().setup.scorer.offer_models()
+
     def is_showing() -> bool:
         return window.page_id == TICKETS
 
     window.add_page(TICKETS, "Tickets", "inbox-full-outline", page, "Ctrl+2")
     window.search_page.above_canvas.addWidget(CodeStrip(window))
     window.hooks.openers += [Opener(15, _is_export, open_table), Opener(90, _is_table, open_table)]
+    window.hooks.remedies[EmbeddingModelError] = {"Choose another model": choose_model}
     window.hooks.starters.append(
         Starter(
             10,

@@ -55,6 +55,11 @@ class ScorerForm(QWidget):
         self._refresh()
         self._check_language()
 
+    def offer_models(self) -> None:
+        if self.embeddings.isVisible():
+            self.embeddings.setFocus()
+            self.embeddings.showPopup()
+
     def _set(self, choice: ModelChoice) -> None:
         self._state.set_method(choice, self.masking.isChecked())
 
