@@ -1,11 +1,12 @@
-"""Whatever Tab reaches has a name for screen readers, on every page and in every dialog."""
+"""Whatever Tab reaches has a name for screen readers, and every page fits a small screen."""
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QDialog, QDockWidget, QFileDialog, QLineEdit, QWidget
 
+from tests.desks import KEYWORDS, SHOP
 from tot_gui.providers.setup import Server, Setup, save_setup
 from tot_gui.tasks.problem.starting import example_problem
 from tot_gui.ui.starting.new_dialog import NewDialog
@@ -50,6 +51,23 @@ def test_every_page_and_panel(ui):
             ui.trigger(action.id)
             found |= nameless(ui.window)
     assert found == set()
+
+
+def test_no_page_pushes_the_window_off_a_laptops_screen(ui):
+    ui.window.resize(room := QSize(1350, 690))
+    ui.window.banner.say("A banner of two lines. " * 12)
+    for action, _ in ui.window.commands:
+        if action.id.startswith("page."):
+            ui.trigger(action.id)
+            assert ui.window.size() == room, action.id
+    page = ui.window.show_page("tickets")
+    page.state.use(SHOP)
+    page.state.set_method(KEYWORDS, mask=False)
+    ui.settle()
+    ui.press("F5")
+    page.tabs.setCurrentWidget(page.review)
+    ui.settle()
+    assert page.review.list.current == 0 and ui.window.size() == room
 
 
 def test_every_way_to_start(ui):

@@ -27,11 +27,15 @@ class CodePicker(QWidget):
         self._codes: Sequence[CodePath] = ()
         self._shown: list[Candidate | str] = []  # a text is the name of a new category
         self.list = EntryList("Likeliest codes", self._entry)
-        self.list.setFixedHeight(MOST_LIKELY * (2 * self.fontMetrics().height() + 14) + 4)
+        entry_height = 2 * self.fontMetrics().height() + 14
+        self.list.setMinimumHeight(3 * entry_height + 4)
+        self.list.setMaximumHeight(MOST_LIKELY * entry_height + 4)
         self.field = named(QLineEdit(), "Another code")
         self.field.setPlaceholderText("Type to find another code, or to make a new one")
         self.field.setClearButtonEnabled(True)
-        self.setLayout(column(self.list, self.field, spacing=6))
+        layout = column(self.list, self.field, spacing=6)
+        layout.setSizeConstraint(layout.SizeConstraint.SetMinAndMaxSize)
+        self.setLayout(layout)
         self.field.textChanged.connect(self._relist)
         self.list.selectionModel().currentChanged.connect(self.changed)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QStackedLayout, QWidget
 
 from tot_gui.experiments.tickets.outcome import Outcome
 from tot_gui.experiments.tickets.sources import original_text
@@ -16,6 +16,8 @@ from tot_gui.ui.tickets.fields import LONGEST_SHOWN, text_pane
 from tot_gui.ui.tickets.state import TicketsState
 from tot_gui.ui.tickets.tree_dialogs import CategoryDialog
 from tot_gui.ui.widgets import ElidedLabel, button, column, empty_state, holder, label, named, row
+
+_SERVED_FIRST = 100  # as a stretch factor
 
 
 class TicketView(QWidget):
@@ -49,18 +51,21 @@ class TicketView(QWidget):
         )
         top = row((self._name, 1), self._flag, self.original)
         self._content = holder(
-            column(top, (self.text, 1), self._label, self.picker, buttons, margin=14)
+            column(
+                top, (self.text, 1), self._label, (self.picker, _SERVED_FIRST), buttons, margin=14
+            )
         )
         self._empty = empty_state("check-all", "Nothing here", "No ticket is left in this list.")
-        self.setLayout(column(self._content, self._empty))
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self._empty)
+        self._stack.addWidget(self._content)
         self.original.toggled.connect(self._show_text)
         self.picker.list.doubleClicked.connect(self.confirm)
         self.picker.entered.connect(self.confirm)
         self.picker.changed.connect(lambda: self._confirm.setEnabled(bool(self.picker.picked)))
 
     def show_ticket(self, coded: Outcome | None, at: int | None) -> None:
-        self._content.setVisible(at is not None)
-        self._empty.setVisible(at is None)
+        self._stack.setCurrentWidget(self._empty if at is None else self._content)
         if coded is None or at is None:
             self._shown = None
             return
