@@ -53,9 +53,9 @@ def test_a_cutoff_allows_for_luck_and_never_splits_equal_confidences():
 
 
 def test_a_thread_that_has_grown_is_still_held_out():
-    first, second, third = "Jam\nPaper is stuck", "Jam\nStill stuck", "Jam\nThanks"
+    first, second, third = "Jam\nPaper is stuck", "Jam\nStill stuck", "Jam\nOK\n> Still stuck"
     desk = _desk(1)
     desk = Desk(desk.tree, [*desk.examples, Example(thread_text([first, second]), ("login",))])
     grown = thread_text([first, second, third])
-    assert grown.count("Jam") == 1
+    assert grown.count("Jam") == grown.count("Still stuck") == 1
     assert Scorer(desk, "keywords").appraise(grown, Control()).is_held_out
