@@ -3,6 +3,7 @@ from PySide6.QtTest import QTest
 
 from tests.log.helpers import all_bytes, found, query, typed
 from tests.traces import breadth_first, imported
+from tot_gui import record
 from tot_gui.log.queries import Filter
 from tot_gui.session.fork import fork
 from tot_gui.ui.log import show_comparison, show_sessions
@@ -45,6 +46,13 @@ def test_a_search_previews_the_session_and_enter_opens_it_at_the_thought(ui, pag
     ui.press("Return", "Return")
     assert (ui.window.page_id, ui.record.id) == ("search", 4)
     assert [each.text for each in ui.workspace.selected] == ["MySQL"]
+
+
+def test_a_winning_program_is_listed_by_its_size_and_not_its_imports(ui, log):
+    with record("Pack circles", log=log.path) as search:
+        search.add("import math\nimport os\n\ndef pack():\n    return 1\n", score=1)
+    ui.press("Ctrl+L")
+    assert ui.window.page("log").browser.rows.index(0, 1).data() == "A program of 5 lines"
 
 
 def test_the_open_session_is_in_view_and_only_the_closest_matches_are_ringed(ui, log):

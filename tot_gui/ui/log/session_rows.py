@@ -55,7 +55,7 @@ def _started(row: Row) -> str:
 
 COLUMNS = (
     Column("Session", "title", 0, lambda each: each.title, lambda run: run.title),
-    Column("Answer", "answer", 0, lambda each: each.answer or "", words.size),
+    Column("Answer", "answer", 0, words.answer, words.size),
     Column("Result", "status", 150, words.result, words.result),
     Column("Task", "task", 84, lambda each: each.task, lambda run: ", ".join(run.tasks)),
     Column("Model", "model", 96, lambda each: each.model, lambda run: ", ".join(run.models)),

@@ -4,7 +4,9 @@ from datetime import datetime
 
 from tot_gui.log.runs import Run
 from tot_gui.log.summaries import Summary
+from tot_gui.thoughts.languages import language_of
 from tot_gui.thoughts.text import counted
+from tot_gui.thoughts.thought import Thought
 
 STATUSES = {"open": "Open", "finished": "Finished", "stuck": "Stuck", "stopped": "Stopped"}
 OUTCOMES = {"worked": "Worked", "partly": "Partly worked", "failed": "Did not work"}
@@ -48,6 +50,14 @@ def result(row: Summary | Run) -> str:
         return RESULTS[row.diagnosis or row.state]
     best = "solved" if row.results.keys() & DIAGNOSES else "finished"
     return f"{row.results.get(best, 0):,} of {row.sessions:,} {best}"
+
+
+def answer(row: Summary) -> str:
+    """The opening lines of a program are much the same in every session."""
+    text = row.answer or ""
+    if not language_of(Thought(text)):
+        return text
+    return f"A program of {counted(len(text.strip().splitlines()), 'line')}"
 
 
 def kind(run: Run) -> str:

@@ -128,14 +128,18 @@ class _Gutter(QWidget):
         colours, view = palette(), self._view
         with QPainter(self) as painter:
             painter.setFont(view.font())
-            for row, _, place in view.in_sight():
+            for row, block, place in view.in_sight():
                 if row.kind in _WASHES:
                     painter.fillRect(place, colour(colours.named(_WASHES[row.kind])))
                 sign, ink = _CHANGES.get(row.kind, ("\u00a0", "faint_text"))
                 painter.setPen(colour(colours.named(ink)))
                 place.setWidth(self.width() - 2)
                 number = row.line + 1 if row.line >= 0 else ""
-                painter.drawText(place, Qt.AlignmentFlag.AlignRight, f"{number} {sign}")
+                # Or the rest of a wrapped line would pass for an unindented one.
+                marks = [number, *["↪"] * (block.lineCount() - 1)]
+                for at, mark in enumerate(marks):
+                    line = place.translated(0, at * place.height() / len(marks))
+                    painter.drawText(line, Qt.AlignmentFlag.AlignRight, f"{mark} {sign}")
 
 
 def _parts(row: Row) -> list[Row]:
