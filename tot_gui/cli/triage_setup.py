@@ -10,7 +10,6 @@ from tot_gui.cli.console import Console
 from tot_gui.errors import InputError
 from tot_gui.experiments.tickets import desks
 from tot_gui.experiments.tickets.desks import SavedDesk
-from tot_gui.experiments.tickets.outcome import thread_doubt
 from tot_gui.experiments.tickets.setup import Setup, carry_over, load
 from tot_gui.experiments.tickets.sources import Sources, read_examples
 from tot_gui.files.tables import Table, read_table
@@ -134,7 +133,9 @@ def _say_what_was_assumed(console: Console, given: Given, setup: Setup) -> None:
     if setup.fresh and setup.fresh.group not in ("", sources.group):
         console.say(f"Taking the examples' rows with the same “{setup.fresh.group}” for one.")
     if setup.possible_group:
-        console.say(f"{thread_doubt(setup.possible_group)} Say which with --group or --no-group.")
+        console.say(
+            f"Is a ticket all rows with one “{setup.possible_group}”? Give --group or --no-group."
+        )
     if kept := sum(len(each.threads) for each in setup.kept):
         console.say(f"Using {counted(kept, 'example')} that “{setup.saved.name}” has kept.")
 
