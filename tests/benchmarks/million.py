@@ -42,9 +42,9 @@ def navigating(log, session_id):
 
     keys = [milliseconds(press, key) for key in _KEYS]
     assert window.workspace.selection
-    frames = our_frames(window.workspace.record.graph)[0]
+    frames, at_rest = our_frames(window.workspace.record.graph)
     window.close()
-    return keys, frames
+    return keys, frames, at_rest
 
 
 def refusal(log, folder):
@@ -64,10 +64,11 @@ def main(folder):
         session_id = Session.from_record(log, bushy(1_000_000)).id
         first_paint("bare")
         seconds, megabytes = first_paint("--log", log.path)
-        keys, frames = navigating(log, session_id)
+        keys, frames, at_rest = navigating(log, session_id)
         rows = [
             ["To the first painted graph", f"{seconds:.1f} s, {megabytes:,.0f} MB"],
             ["Pan and zoom, 95th percentile", f"{np.percentile(frames, 95):.0f} ms"],
+            ["The slowest full frame after a move", f"{at_rest:.0f} ms"],
             ["An arrow key, median", f"{np.median(keys):.0f} ms"],
             [f"Refusing {MAX_THOUGHTS + 1:,} thoughts", refusal(log, folder)],
         ]

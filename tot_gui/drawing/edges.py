@@ -20,6 +20,7 @@ from tot_gui.thoughts.thought import Thought
 
 _FAR = 4000  # pixels beyond the view; dashing a longer curve would only waste time
 _MOST_SKETCHED = 250
+_MOST_BOUND_ELSEWHERE = 200
 # From an edge's five points to its start and six places on its Bézier curve.
 _CURVE = np.array(
     [
@@ -57,7 +58,7 @@ _GLOW = Stroke(9.0, "accent", opacity=0.18)
 
 def paint_edges(painter: QPainter, frame: Frame) -> None:
     scene, boxes = frame.scene, frame.scene.boxes
-    edges = scene.edge_spans.within(*frame.reach)
+    edges = edges_to_paint(frame)
     is_lit = np.zeros(len(scene.columns), bool) if frame.lit is None else frame.lit
     trail = scene.standings.trail
     curves: dict[Stroke, list[QPainterPath]] = defaultdict(list)
@@ -77,6 +78,29 @@ def paint_edges(painter: QPainter, frame: Frame) -> None:
         painter.strokePath(whole, _pen(halo, frame.palette, scale))
     for stroke in sorted(curves):
         draw_curves(painter, curves[stroke], stroke, frame.palette, scale)
+
+
+def edges_to_paint(frame: Frame) -> Ints:
+    """Most of a wide level's edges can cross the view. Those that end outside it are thinned."""
+    scene, boxes = frame.scene, frame.scene.boxes
+    _, low, high = frame.reach
+    edges = scene.edge_spans.within(*frame.reach)
+    if len(edges) <= _MOST_BOUND_ELSEWHERE:
+        return edges
+    sources, targets = boxes.sources[edges], boxes.targets[edges]
+    starts_here, ends_here = (
+        (low <= scene.box_spans.high[ends]) & (scene.box_spans.low[ends] <= high)
+        for ends in (sources, targets)
+    )
+    is_kept = ends_here | scene.standings.on_best_path[boxes.owner[targets]]
+    if frame.lit is not None:
+        is_kept |= frame.lit[boxes.owner[targets]]
+    # Apart, or the crowd that only passes would leave a card in view without its children.
+    for is_of_kind in (starts_here & ~ends_here, ~starts_here & ~ends_here):
+        step = 1 << (int(is_of_kind.sum()) // _MOST_BOUND_ELSEWHERE).bit_length()
+        is_kept |= is_of_kind & (edges % step == 0)  # the same ones from frame to frame
+    kept: Ints = edges[is_kept]
+    return kept
 
 
 def sketch_edges(painter: QPainter, frame: Frame) -> None:
