@@ -22,12 +22,11 @@ def batch_rows(file: LogFile, batch_id: int) -> list[BatchRow]:
         return [BatchRow(*each) for each in db.execute(query, [batch_id])]
 
 
-def steered_sessions(file: LogFile, task: str) -> list[tuple[int, int]]:
-    """The ids and heads of ended sessions in which more happened than steps, oldest first."""
+def steered_sessions(file: LogFile, task: str) -> list[tuple[int, int, int]]:
+    """The id, head and last event of each ended session in which more happened than steps."""
     query = (
-        "select id, head from sessions"
-        " where task = ? and status in ('finished', 'stuck') and head > steps + 1"
-        " order by updated_at"
+        "select id, head, last_event from sessions"
+        " where task = ? and status in ('finished', 'stuck') and last_event > steps + 1"
     )
     with file.reading() as db:
         return list(db.execute(query, [task]))

@@ -8,6 +8,7 @@ from tests.loopback import Fail, Loopback
 from tot_gui.errors import InputError, ProviderError, StoppedError
 from tot_gui.experiments.tickets.batch import TicketBatch
 from tot_gui.experiments.tickets.corrections import with_corrections
+from tot_gui.experiments.tickets.earlier_reviews import run_with_reviews
 from tot_gui.experiments.tickets.results import results_of, review_queue
 from tot_gui.experiments.tickets.sources import Sources
 from tot_gui.experiments.tickets.verdicts import rule
@@ -105,7 +106,7 @@ def test_coding_again_keeps_a_correction_and_leaves_it_out_of_the_accuracy(log):
     first, desk = _coded(log)
     rule(Session.open(log, first.verdicts(Control())[0].session), ("Billing", "Refund"))
     second, _ = new_batch(log)
-    second.run(with_corrections(desk, log, Control()), Control())
+    run_with_reviews(second, with_corrections(desk, log, Control()), Control())
     verdicts = second.verdicts(Control())
     assert (verdicts[0].code, verdicts[0].is_reviewed) == (("Billing", "Refund"), True)
     assert results_of(second.export, desk.tree, verdicts).labelled == 18

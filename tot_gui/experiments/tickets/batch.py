@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from tot_gui.errors import InputError, ProviderError
 from tot_gui.experiments.pace import Pace
 from tot_gui.experiments.runner import BatchRunner, Finished, add_sessions
-from tot_gui.experiments.tickets.corrections import owned
+from tot_gui.experiments.tickets.reviews import owned
 from tot_gui.experiments.tickets.sources import Export, Sources
 from tot_gui.experiments.tickets.verdicts import Verdict, is_confirmed, rule, unsteered, verdict_of
 from tot_gui.log.batch_rows import batch_rows
@@ -44,6 +44,7 @@ class Recipe(Struct, frozen=True):
     tickets: str  # the digests of the export and of the desk
     desk: str
     verdicts: dict[int, Verdict] = {}  # by row; disposable, but spares loading each session
+    passed_over: dict[int, CodePath] = {}  # earlier reviews of the rows that it does not code
 
 
 class TicketBatch:
@@ -102,7 +103,9 @@ class TicketBatch:
         done = len(finished := self.verdicts(control))
         waiting = [row for row in self.export.to_code if row not in finished]
         pace = Pace(len(self.export.to_code), "ticket")
-        failures, rulings = 0, self._rulings(desk, reviews or {})
+        failures, rulings, coded = 0, self._rulings(desk, reviews or {}), {*self.export.to_code}
+        passed_over = {row: code for row, code in rulings.items() if row not in coded}
+        self.recipe = replace(self.recipe, passed_over=passed_over)
         try:
             unruled = {row: v.session for row, v in finished.items() if not v.is_reviewed}
             self._keep(rulings, unruled, desk)  # after a crash between the two commits
@@ -123,10 +126,10 @@ class TicketBatch:
                 self.log.batches.describe(self.id, replace(self.recipe, verdicts=self._verdicts))
 
     def _rulings(self, desk: Desk, reviews: Mapping[int, CodePath]) -> dict[int, CodePath]:
-        """By row: its own review, or else a correction of that very text."""
+        """By row: its own review, or else, if the file gives no code, one of that very text."""
         by_text = {same_meaning_key(each.text): each.label for each in desk.corrections}
         found = {}
-        for row in self.export.to_code if by_text else ():
+        for row in self.export.uncoded if by_text else ():
             text = self.export.tickets[row].text
             keys = map(same_meaning_key, (text, self.recipe.method.as_scored(text)))
             if code := next(filter(None, map(by_text.get, keys)), None):

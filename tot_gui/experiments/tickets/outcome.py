@@ -85,11 +85,11 @@ class Outcome:
     @cached_property
     def finals(self) -> dict[int, Final]:
         """By a ticket's first row. A review overrules the file, and the file the scorer."""
-        found = {}
+        found, passed_over = {}, self.batch.recipe.passed_over
         for row, ticket in enumerate(self.batch.export.tickets):
             verdict, label = self.verdicts.get(row), self.renamed(ticket.label)
-            code = self.renamed(verdict.code) if verdict else ()
-            is_reviewed = verdict is not None and verdict.is_reviewed
+            code = self.renamed(verdict.code if verdict else passed_over.get(row, ()))
+            is_reviewed = verdict.is_reviewed if verdict else row in passed_over
             differs = bool(label and (code or is_reviewed)) and path_key(label) != path_key(code)
             if is_reviewed:
                 found[row] = Final(code, "reviewed", differs)

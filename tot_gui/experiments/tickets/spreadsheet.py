@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tot_gui.experiments.tickets.outcome import SOURCES, Outcome
+from tot_gui.experiments.tickets.outcome import SOURCES, Final, Outcome
 from tot_gui.files.tables import write_table
 from tot_gui.files.tables.cells import Cell, Typed
 from tot_gui.files.tables.table import Summary, name_key
 from tot_gui.files.tables.writing import own_cells
-from tot_gui.tasks.ticket.categories import CodePath, code_text, trimmed
+from tot_gui.files.tickets import threads_of
+from tot_gui.tasks.ticket.categories import CodePath, code_text, path_key, trimmed
 
 _CHARTED = 20
 _OPTIONAL = ("tot_note", "tot_confidence", "tot_source", "tot_differs")
@@ -33,7 +34,14 @@ def write_coded(path: Path, outcome: Outcome, joiner: str, extras: Extras) -> No
     table, taken = export.table, {*map(name_key, (*added, *_OPTIONAL))}
     kept = [at for at, name in enumerate(table.columns) if name_key(name) not in taken]
 
-    def cells_of(lead: int) -> Iterator[Cell]:
+    own = threads_of(table, (), outcome.batch.recipe.sources.labels)
+
+    def differs(number: int, final: Final) -> bool:
+        """A row may also have another code than the rest of its thread."""
+        label = outcome.renamed(own[number].label)
+        return final.differs or (bool(label) and path_key(label) != path_key(final.code))
+
+    def cells_of(number: int, lead: int) -> Iterator[Cell]:
         verdict, final = outcome.verdicts.get(lead), outcome.finals.get(lead)
         yield from _spread(outcome.renamed(verdict.code) if verdict else (), len(levels), joiner)
         yield None if verdict is None or verdict.score is None else round(verdict.score, 2)
@@ -44,13 +52,13 @@ def write_coded(path: Path, outcome: Outcome, joiner: str, extras: Extras) -> No
             yield verdict.confidence if verdict else None
         if extras.final:
             yield from _spread(final.code if final else (), len(levels), joiner)
-            yield from (final.source, "yes" * final.differs) if final else ("", "")
+            yield from (final.source, "yes" * differs(number, final)) if final else ("", "")
 
-    rows = zip(own_cells(table, path), export.leads, strict=True)
+    rows = enumerate(zip(own_cells(table, path), export.leads, strict=True))
     write_table(
         path,
         [*(table.columns[at] for at in kept), *added],
-        ([*(row[at] for at in kept), *cells_of(lead)] for row, lead in rows),
+        ([*(row[at] for at in kept), *cells_of(number, lead)] for number, (row, lead) in rows),
         table.dialect,
         summary_of(outcome),
     )

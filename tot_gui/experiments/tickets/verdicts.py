@@ -123,6 +123,22 @@ def is_confirmed(record: Snapshot) -> bool:
     return bool(rulings and rulings[-1].changed and is_over and not record.annotations.origin)
 
 
+def is_withdrawn(record: Snapshot) -> bool:
+    """Of a session that has no confirmed code: whether it had one."""
+    history = record.history
+    if any(event.kind == "choose" for event in history.events):
+        return True
+    last = history.events[-1].seq
+    return last != history.head and is_confirmed(
+        assessed(replace(record, history=history.moved_to(last)))
+    )
+
+
+def ruled_at(record: Snapshot) -> float:
+    line = record.history.line_to(record.history.head)
+    return next((each for each in reversed(line) if each.kind in _RULINGS), line[-1]).at
+
+
 def code_of(record: Snapshot) -> CodePath:
     return code_at(record.graph, record.winner) if record.winner else ()
 

@@ -14,7 +14,6 @@ from tot_gui.tasks.ticket.desk import Desk
 from tot_gui.tasks.ticket.local.evidence import DESCRIPTIONS, Fit
 from tot_gui.tasks.ticket.local.scorer import KEYWORDS_ONLY, scorer_for
 from tot_gui.tasks.ticket.masking import masked
-from tot_gui.tasks.ticket.threads import ticket_key
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.rubric import Criterion, Rubric
@@ -30,6 +29,7 @@ TAUGHT = "taught"  # the user has corrected this very text, and the scorer knows
 
 _THOUGHTS_A_TICKET = 32  # readable on the canvas, and about 15 kB in the log
 _FEWEST_BRANCHES = 5
+_LONGEST_TITLE, _SURE_OF_A_NAME = 80, 40
 
 
 class Ticket(NamedTuple):
@@ -126,12 +126,12 @@ def ticket_problems(
 
 
 def ticket_title(name: str, text: str) -> str:
-    return shorten(f"{name}: {text}", 80) if name else ""
+    return shorten(f"{name}: {text}", _LONGEST_TITLE) if name else ""
 
 
-def identity_of(title: str, text: str) -> tuple[str, str]:
-    """A ticket is the same in a later export if it has its name and its first message."""
-    return title.partition(": ")[0], ticket_key(text)
+def name_in(title: str) -> str:
+    """As much of a ticket's name as any of its titles has."""
+    return title.partition(":")[0][:_SURE_OF_A_NAME]
 
 
 def _local_starts(

@@ -12,10 +12,11 @@ from PySide6.QtCore import QTimer, Signal
 from tot_gui.errors import InputError, ProviderError
 from tot_gui.experiments.tickets import setup
 from tot_gui.experiments.tickets.batch import TicketBatch, recipe_of
-from tot_gui.experiments.tickets.corrections import owned, with_corrections
+from tot_gui.experiments.tickets.corrections import with_corrections
 from tot_gui.experiments.tickets.desks import desk_with_id
 from tot_gui.experiments.tickets.earlier_reviews import run_with_reviews
 from tot_gui.experiments.tickets.outcome import Outcome, outcome_of, reliability_of
+from tot_gui.experiments.tickets.reviews import owned
 from tot_gui.experiments.tickets.setup import Setup
 from tot_gui.experiments.tickets.sources import remember
 from tot_gui.log.batches import Batch
