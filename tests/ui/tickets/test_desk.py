@@ -143,6 +143,15 @@ def test_a_model_that_cannot_be_had_leads_to_the_choice_of_models(ui, tmp_path):
     models.hidePopup()
 
 
+def test_a_quick_second_choice_is_never_undone_by_the_first(ui, tmp_path):
+    state, seen = _open(ui, weekly_export(tmp_path / "week.csv", 0, 9)).state, []
+    state.set(target=0.9)
+    state.set(target=0.95)
+    state.method_changed.connect(lambda: seen.append(state.saved.target))
+    ui.settle()
+    assert {*seen} == {0.95} == {each.target for each in saved_desks()}
+
+
 def test_suggested_groups_are_named_merged_and_claim_no_accuracy(ui, tmp_path):
     texts = [f"{word} {word}s {at}" for word in ("printer", "refund", "login") for at in range(8)]
     (tmp_path / "t.csv").write_text("\n".join(["Body", *texts]))

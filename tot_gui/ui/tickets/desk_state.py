@@ -37,6 +37,7 @@ class DeskState(QObject):
         self._window, self._log = window, window.workspace.log
         self.loaded = Setup()
         self._jobs: deque[Callable[[], object]] = deque()  # each builds on the one before
+        self._edits: deque[Callable[[SavedDesk], SavedDesk]] = deque()  # not saved yet
         self.is_reading = False  # and has been for long enough to say so
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(lambda: self._show_reading(is_reading=True))
@@ -96,16 +97,26 @@ class DeskState(QObject):
     def _edit(self, edit: Callable[[SavedDesk], SavedDesk]) -> None:
         """It shows at once, and is made again behind any load that is on its way."""
 
-        def show(_: object = None) -> None:
-            self.loaded = dataclasses.replace(self.loaded, saved=edit(self.saved))
+        def show() -> None:
+            saved = self.saved
+            for each in self._edits:  # all of them, or an earlier would undo a later for a moment
+                saved = each(saved)
+            self.loaded = dataclasses.replace(self.loaded, saved=saved)
             self.method_changed.emit()
 
         def save() -> None:
             if self.saved.id:
                 desks.save_desk(edit(self.saved))
 
+        def settle(outcome: object) -> None:
+            show()
+            self._edits.popleft()
+            if isinstance(outcome, Exception):
+                self._window.jobs.report(outcome)
+
+        self._edits.append(edit)
         show()
-        self._queue(save, show)
+        self._queue(save, settle, settle)
 
     def _load(self, read: Callable[[Setup], Setup], failed: Failed | None = None) -> None:
         raise NotImplementedError
