@@ -39,6 +39,14 @@ def test_an_accuracy_that_unjoined_threads_may_inflate_says_so(tot, tmp_path, ke
     assert joined["tickets"] == 45 and joined["accuracy"] < 0.45
 
 
+def test_threads_that_were_left_in_doubt_do_not_inflate_next_weeks_figures(tot, tmp_path):
+    path = interleaved_threads(tmp_path / "week.csv")
+    tot("triage", path, "--examples", path, "--desk", "IT", *_KEYWORDS)
+    path.write_text("Vorgang,Body,Code\nV-100,it broke,\nV-101,it jams,A")
+    found = tot("triage", path, "--desk", "IT", "--uncoded")["held_out"]
+    assert found["examples"] == 46 and found["accuracy"] < 0.45
+
+
 def test_another_files_likely_threads_are_held_out_whole(tot, tmp_path):
     (path := tmp_path / "new.csv").write_text("Body\nit broke\nit still jams")
     examples = interleaved_threads(tmp_path / "old.csv")

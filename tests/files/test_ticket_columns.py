@@ -108,6 +108,8 @@ def _code_by_chance(ticket):
     [
         (lambda n: f"V-{n % 40}", True),
         (lambda n: f"{'RE: ' * (n // 40)}About room {n % 40}", True),
+        (lambda n: f"{('', '[EXTERNAL] Re: ', 'RES: ')[n // 40]}Room {n % 40}", True),
+        (lambda n: f"{('', 'RE: [EXT] ', 'Re[2]: ')[n // 40]}Room {n % 40}", True),
         (lambda n: f"V-{n % 41}", False),  # its rows' codes differ
         (lambda n: f"V-{n}", False),
         (lambda n: f"About room {n % 40}", False),  # as a recurring alert
@@ -125,3 +127,12 @@ def test_a_code_that_nearly_every_row_has_makes_no_column_suspect():
         Category=lambda n: "rare" if n % 29 == 0 else "usual", Asset=lambda n: n % 40 + 100
     )
     assert possible_group(table, ["Category"]) == ""
+
+
+def test_a_subject_that_recurs_over_other_bodies_is_suspected_with_no_mark_of_a_reply():
+    table = _table(
+        Subject=lambda n: f"About room {n % 40}",
+        Body=_words,
+        Category=lambda n: _code_by_chance(n % 40),
+    )
+    assert possible_group(table, ["Category"]) == "Subject"

@@ -94,7 +94,7 @@ def triage(
 
     verdicts, tree = batch.verdicts(console.control), setup.desk.tree
     results = results_of(batch.export, tree, verdicts)
-    outcome = Outcome(batch, tree, verdicts, results, possible_group=setup.possible_group)
+    outcome = Outcome(batch, tree, verdicts, results, doubts=setup.doubts)
     if (accept or not results.labelled) and not setup.is_suggested:
         measured = reliability_of(batch, console.control)
         outcome = dataclasses.replace(outcome, reliability=measured, target=accept or 0)

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from tot_gui.files.column_profile import ID_WORD, Column, columns_of, plain
 from tot_gui.files.tables import Table
-from tot_gui.files.ticket_columns import guess_labels
+from tot_gui.files.ticket_columns import guess_labels, guess_text
 from tot_gui.files.tickets import has_columns
 from tot_gui.tasks.ticket.mail import without_reply_marks
 
@@ -44,15 +44,16 @@ def guess_group(table: Table) -> str:
 def possible_group(table: Table, labels: Sequence[str]) -> str:
     """A column that only the user can tell from a thread's: one asset's faults look the same.
 
-    It holds ids, or subjects with replies, and its rows keep their code far beyond chance.
+    It holds ids or subjects, and its rows keep their code far beyond chance.
     """
     if not has_columns(table, labels):
         return ""
     places = [table.index(name) for name in labels]
     coded = [(row, code) for row in table.rows if any(code := tuple(row[at] for at in places))]
+    subjects = guess_text(table)[:-1]  # where there is a body too
     for column in columns_of(table):
-        at = table.index(column.name)
-        if at not in places and (_holds_ids(column) or _holds_replies(column)):
+        at, is_subject = table.index(column.name), column.name in subjects
+        if at not in places and (is_subject or _holds_ids(column) or _holds_replies(column)):
             codes: dict[str, list[tuple[str, ...]]] = defaultdict(list)
             for row, code in coded:
                 if key := without_reply_marks(row[at]):

@@ -8,6 +8,7 @@ from tot_gui.experiments.tickets.desks import saved_desks
 from tot_gui.experiments.tickets.verdicts import rule
 from tot_gui.files.tables import read_table
 from tot_gui.session.session import Session
+from tot_gui.tasks.ticket.categories import Category
 from tot_gui.thoughts.settings import ModelChoice
 from tot_gui.ui.starting.opening import open_file
 
@@ -150,6 +151,25 @@ def test_a_quick_second_choice_is_never_undone_by_the_first(ui, tmp_path):
     state.method_changed.connect(lambda: seen.append(state.saved.target))
     ui.settle()
     assert {*seen} == {0.95} == {each.target for each in saved_desks()}
+
+
+def test_a_new_code_that_an_edited_tree_lacks_is_offered(ui, tmp_path):
+    page = _open(ui, weekly_export(tmp_path / "week 1.csv", 0, 9))
+    state = page.state
+    state.set_method(KEYWORDS, mask=False)
+    state.change(listed=(Category(("Printer",)), Category(("Refund",))))  # Login is removed
+    ui.settle()
+    assert "The examples bring" not in ui.text(page)
+    ui.press("F5")
+    later = weekly_export(tmp_path / "week 2.csv", 90, 9)
+    later.write_text(later.read_text() + "B1;my bill is wrong;Billing;0\n")
+    _open(ui, later)
+    ui.press("F5")
+    assert "bring 1 code that your category tree lacks: Billing." in ui.text(page)
+    assert "never gives it: Login, Billing." in state.coded.caveats[0]
+    ui.click("Add to the tree")
+    assert state.loaded.desk.tree.codes == [("Printer",), ("Refund",), ("Billing",)]
+    assert "The examples bring" not in ui.text(page)
 
 
 def test_suggested_groups_are_named_merged_and_claim_no_accuracy(ui, tmp_path):

@@ -62,7 +62,7 @@ def with_set(sets: Sequence[ExampleSet], new: ExampleSet) -> tuple[ExampleSet, .
     """The new set replaces an earlier reading of its file, and older copies of its tickets."""
 
     def is_replaced(old: ExampleSet) -> bool:
-        is_same_reading = (old.text, old.labels, old.group) == (new.text, new.labels, new.group)
+        is_same_reading = (old.text, old.labels) == (new.text, new.labels)
         return old.origin == new.origin and not (new.is_export and is_same_reading)
 
     older = (_without(each, new) for each in sets if not is_replaced(each))

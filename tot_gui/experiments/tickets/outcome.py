@@ -1,6 +1,7 @@
 """A batch as it stands: each ticket's final code, and where that came from."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -12,7 +13,6 @@ from tot_gui.tasks.ticket.categories import CategoryTree, CodePath, path_key, tr
 from tot_gui.tasks.ticket.local.reliability import Reliability
 from tot_gui.tasks.ticket.local.scorer import scorer_for
 from tot_gui.thoughts.control import Control
-from tot_gui.thoughts.text import shorten
 
 Source = Literal["existing", "reviewed", "accepted", "suggested"]
 SOURCES: dict[Source, str] = {
@@ -42,7 +42,7 @@ class Outcome:
     results: Results
     reliability: Reliability | None = None  # None if it was not, or cannot be, measured
     target: float = 0
-    possible_group: str = ""  # as `Setup` has it
+    doubts: Sequence[str] = ()  # about the set-up
 
     @property
     def left(self) -> int:
@@ -50,8 +50,7 @@ class Outcome:
 
     @property
     def caveats(self) -> list[str]:
-        doubts = [thread_doubt(self.possible_group)] if self.possible_group else []
-        return [*doubts, *self.results.caveats]
+        return [*self.doubts, *self.results.caveats]
 
     def renamed(self, code: CodePath) -> CodePath:
         return trimmed(self.tree.find(code) or code)
@@ -106,13 +105,6 @@ class Outcome:
         for row, final in self.finals.items():
             rows[final.code].append(row)
         return sorted(rows.items(), key=lambda item: -len(item[1]))
-
-
-def thread_doubt(column: str) -> str:
-    return (
-        f"Rows with the same “{shorten(column, 50)}” mostly have the same code. If they are one "
-        "ticket and are not joined, accuracy and confidence can come out far too high."
-    )
 
 
 def outcome_of(batch: TicketBatch, tree: CategoryTree | None, control: Control) -> Outcome | None:

@@ -14,6 +14,7 @@ from tot_gui.errors import InputError, TotError
 from tot_gui.experiments.tickets import desks
 from tot_gui.experiments.tickets.batch import KIND, Recipe, recipe_of
 from tot_gui.experiments.tickets.desks import SavedDesk
+from tot_gui.experiments.tickets.doubts import left_out_note, thread_doubt
 from tot_gui.experiments.tickets.kept_examples import (
     ExampleSet,
     has_labels,
@@ -38,7 +39,7 @@ from tot_gui.files.thread_column import possible_group
 from tot_gui.files.ticket_columns import guess_labels
 from tot_gui.files.tickets import has_columns, path_joiner
 from tot_gui.log.store import Log
-from tot_gui.tasks.ticket.categories import path_key
+from tot_gui.tasks.ticket.categories import CodePath, path_key
 from tot_gui.tasks.ticket.desk import Desk
 from tot_gui.tasks.ticket.outline import split_path
 
@@ -59,6 +60,7 @@ class Setup:
     fresh: ExampleSet | None = None  # from `examples`
     kept: Sequence[ExampleSet] = ()  # the others that are in use
     possible_group: str = ""  # a column that may join threads, until the user has said
+    new_codes: Sequence[CodePath] = ()  # in `fresh`, and neither in the tree nor seen before
 
     @property
     def sources(self) -> Sources:
@@ -68,10 +70,18 @@ class Setup:
     def is_suggested(self) -> bool:
         return any(each.is_suggested for each in self.kept)
 
+    @property
+    def doubts(self) -> list[str]:
+        return [*filter(None, (thread_doubt(self.possible_group), left_out_note(self.desk)))]
+
     def keep(self) -> None:
         """Save the desk with its examples. Done on coding, so a file that is only tried is not."""
-        if self.fresh:
-            memorise(self.saved.id, sets=with_set(recall(self.saved.id).sets, self.fresh))
+        fresh = self.fresh
+        if fresh and self.examples and self.possible_group and self.sources.is_own_examples:
+            # Next week there is no file to ask about, so an open doubt is settled cautiously.
+            fresh = example_set(replace(self.sources, group=self.possible_group), self.examples)
+        if fresh:
+            memorise(self.saved.id, sets=with_set(recall(self.saved.id).sets, fresh))
         desks.save_desk(self.saved)
 
 
@@ -102,6 +112,10 @@ def load(saved: SavedDesk, known: Setup) -> Setup:
     can_do_without = sets or (sources.listed and saved.id)
     if (can_do_without and sources.is_own_examples) or (sets and not examples):
         desk_fault = ""
+    seen = {each.label for some in sets for each in some.threads}
+    unseen = (
+        [each.label for each in fresh.threads if each.label not in seen] if fresh and seen else []
+    )
     sets = list(with_set(sets, fresh)) if fresh else sets
     if not desk_fault and (sets or sources.listed):
         desk, desk_fault = _attempt(lambda: desk_from(sources, sets))
@@ -110,7 +124,9 @@ def load(saved: SavedDesk, known: Setup) -> Setup:
     saved = _described(replace(saved, sources=sources), table, examples, desk)
     kept = sets[:-1] if fresh else sets
     doubt = possible_group(table, sources.labels) if table and sources.group == "" else ""
-    return Setup(saved, table, examples, export, desk, export_fault, desk_fault, fresh, kept, doubt)
+    new = [each for each in dict.fromkeys(unseen) if desk and not desk.tree.find_code(each)]
+    faults = (export_fault, desk_fault)
+    return Setup(saved, table, examples, export, desk, *faults, fresh, kept, doubt, new)
 
 
 def load_tickets(path: Path, sheet: str, known: Setup) -> Setup:

@@ -57,7 +57,10 @@ _ATTRIBUTION = re.compile(
     rf"\d:\d\d[^!?]{{0,120}}?\b(?:{_WROTE})(?: [^:]{{0,80}}| ?):"
 )
 _FORWARD = re.compile(r"forward|weitergeleitet|transféré|reenviado|encaminhad|inoltrato", re.I)
-_SUBJECT_MARKS = re.compile(r"\A(?:(?:re|fwd?|aw|wg|sv|enc|rv)\.? ?: *)+", re.I)
+_REPLY = "res?|fwd?|aw|wg|sv|vb|enc|rv|tr|rif|odp|antw|ynt|отв|回复|回覆|答复|转发|返信|転送"
+_SUBJECT_MARKS = re.compile(
+    rf"\A(?:(?:{_REPLY})(?:\[\d+\])?\.? ?[:：] *|\[ext(?:ern[aelo]*)?\]:? *)+", re.I
+)
 _QUOTED = re.compile(r"^>.*\n?", re.M)
 _BANNER = re.compile(
     r"\[external\]|(?:(?:caution|warning|external)\W{1,3})?this (?:e-?mail|message) "

@@ -22,11 +22,11 @@ from tot_gui.ui.shell.window import SEARCH, Window
 from tot_gui.ui.tickets.consent import ConsentDialog
 from tot_gui.ui.tickets.desk_menu import DeskButton
 from tot_gui.ui.tickets.export import export_table
+from tot_gui.ui.tickets.questions import questions
 from tot_gui.ui.tickets.results import ResultsTab
 from tot_gui.ui.tickets.review import ReviewTab
 from tot_gui.ui.tickets.setup import SetupTab
 from tot_gui.ui.tickets.state import TicketsState
-from tot_gui.ui.tickets.thread_question import ThreadQuestion
 from tot_gui.ui.widgets import (
     ElidedLabel,
     ask_for_file,
@@ -83,7 +83,7 @@ class TicketsPage(QWidget):
             self._export,
         )
         header.setContentsMargins(14, 10, 14, 2)
-        self._work = holder(column(ThreadQuestion(state), header, (self.tabs, 1), spacing=0))
+        self._work = holder(column(questions(state), header, (self.tabs, 1), spacing=0))
         earlier = button("Earlier batches", lambda: self._list_batches(earlier))
         self._welcome = empty_state(
             "inbox-full-outline",

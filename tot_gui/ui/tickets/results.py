@@ -159,7 +159,7 @@ class ResultsTab(QWidget):
             (results.flagged, "perhaps none of these"),
         ):
             self._figures.addWidget(_figure(f"{count:,}", what))
-        self._note.setText(" ".join([*notes, *results.caveats]))
+        self._note.setText(" ".join([*notes, *coded.caveats]))
 
     def _pick(self, groups: _Groups) -> None:
         if groups.list.current is None:

@@ -169,7 +169,7 @@ class TicketsState(DeskState):
         found = batch and outcome_of(batch, loaded.desk.tree if loaded.desk else None, control)
         if not found:
             return None
-        found = dataclasses.replace(found, possible_group=loaded.possible_group)
+        found = dataclasses.replace(found, doubts=loaded.doubts)
         has_confidence = any(each.confidence is not None for each in found.verdicts.values())
         if has_confidence and not (self.progress or loaded.is_suggested):
             with suppress(ProviderError):  # its model has gone, and the codes still stand
