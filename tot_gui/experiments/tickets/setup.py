@@ -112,11 +112,7 @@ def load(saved: SavedDesk, known: Setup) -> Setup:
     can_do_without = sets or (sources.listed and saved.id)
     if (can_do_without and sources.is_own_examples) or (sets and not examples):
         desk_fault = ""
-    seen = {each.label for some in sets for each in some.threads}
-    unseen = (
-        [each.label for each in fresh.threads if each.label not in seen] if fresh and seen else []
-    )
-    sets = list(with_set(sets, fresh)) if fresh else sets
+    earlier, sets = sets, list(with_set(sets, fresh)) if fresh else sets
     if not desk_fault and (sets or sources.listed):
         desk, desk_fault = _attempt(lambda: desk_from(sources, sets))
     for each in (export, desk):
@@ -124,7 +120,7 @@ def load(saved: SavedDesk, known: Setup) -> Setup:
     saved = _described(replace(saved, sources=sources), table, examples, desk)
     kept = sets[:-1] if fresh else sets
     doubt = possible_group(table, sources.labels) if table and sources.group == "" else ""
-    new = [each for each in dict.fromkeys(unseen) if desk and not desk.tree.find_code(each)]
+    new = _new_codes(fresh, earlier, desk) if fresh and earlier and desk else ()
     faults = (export_fault, desk_fault)
     return Setup(saved, table, examples, export, desk, *faults, fresh, kept, doubt, new)
 
@@ -224,6 +220,13 @@ def carry_over(log: Log) -> None:
             saved = saved.with_method(used)
         load(saved, Setup()).keep()
         remember(saved.sources)
+
+
+def _new_codes(fresh: ExampleSet, earlier: Sequence[ExampleSet], desk: Desk) -> list[CodePath]:
+    """One that earlier examples had too was left out of the tree on purpose."""
+    seen = {each.label for some in earlier for each in some.threads}
+    labels = dict.fromkeys(each.label for each in fresh.threads)
+    return [each for each in labels if each not in seen and not desk.tree.find_code(each)]
 
 
 def _is_of(used: Sources, last: Sources) -> bool:
