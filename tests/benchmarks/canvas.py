@@ -7,10 +7,8 @@ import gc
 import math
 import os
 import sys
-import tempfile
 import time
 from functools import partial
-from pathlib import Path
 from statistics import median
 
 import numpy as np
@@ -18,6 +16,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPointF, QRectF
 from PySide6.QtWidgets import QApplication
 
+from tests.benchmarks.offscreen import offscreen_program
 from tests.benchmarks.shapes import SHAPES
 from tests.benchmarks.targets import finish, table, verdict
 from tot_gui.drawing.building import build_scene
@@ -32,7 +31,6 @@ from tot_gui.thoughts.thought import Thought
 from tot_gui.ui.canvas.canvas import Canvas
 from tot_gui.ui.canvas.view import GraphView
 from tot_gui.ui.features import build_window
-from tot_gui.ui.program import tune_process
 
 SIZE = (1600, 900)
 _REST_SECONDS = 0.2  # in which the inspector and the minimap catch up with a change
@@ -250,10 +248,6 @@ def main(parts, folder):
 
 
 if __name__ == "__main__":
-    gc.disable()  # as in the program, which collects between events
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(TOT_HOME=home, QT_QPA_PLATFORM="offscreen")
-        app = QApplication([])
-        tune_process()
-        main(set(sys.argv[1:]) or {"frames", "layout", "changes"}, Path(home))
+    with offscreen_program() as home:
+        main(set(sys.argv[1:]) or {"frames", "layout", "changes"}, home)
     finish()

@@ -4,24 +4,20 @@ Two real windows, one on programs of 20 KB and one on single lines, are timed in
 goes to a thought not yet seen, and ends when the canvas, the plot and the diff are all painted.
 """
 
-import gc
-import os
 import random
-import tempfile
 import time
-from pathlib import Path
 from statistics import mean, median
 
 from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.canvas import shown
+from tests.benchmarks.offscreen import offscreen_program
 from tests.benchmarks.targets import finish, table, verdict
 from tests.evolving import evolution
 from tot_gui.log.store import Log
 from tot_gui.session.session import Session
 from tot_gui.thoughts.thought import ROOT, Thought
 from tot_gui.ui.features import build_window
-from tot_gui.ui.program import tune_process
 from tot_gui.ui.reading.pane import ReadingPane
 
 THOUGHTS, SIZE, MOVES, TARGET = 2000, 20_000, 60, 3
@@ -111,10 +107,6 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    gc.disable()  # as in the program, which collects between events
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(TOT_HOME=home, QT_QPA_PLATFORM="offscreen")
-        app = QApplication([])
-        tune_process()
-        main(Path(home))
+    with offscreen_program() as home:
+        main(home)
     finish()

@@ -7,18 +7,16 @@ import gc
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import contextmanager
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtWidgets import QApplication
 
 from tests.asking import problem_for
 from tests.benchmarks.canvas import MANY, GraphItemView, shown
+from tests.benchmarks.offscreen import offscreen_program
 from tests.benchmarks.shapes import bushy
 from tests.benchmarks.targets import finish, table, verdict
 from tests.benchmarks.tickets import sources_of
@@ -27,7 +25,7 @@ from tot_gui.log.store import Log
 from tot_gui.session.session import Session
 from tot_gui.thoughts.settings import ModelChoice
 from tot_gui.ui.features import build_window
-from tot_gui.ui.program import collect_garbage_regularly, tune_process
+from tot_gui.ui.program import collect_garbage_regularly
 
 _TICK_MS = 2
 _SERVER = """
@@ -132,10 +130,6 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    gc.disable()
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(TOT_HOME=home, QT_QPA_PLATFORM="offscreen")
-        app = QApplication([])
-        tune_process()
-        main(Path(home))
+    with offscreen_program() as home:
+        main(home)
     finish()

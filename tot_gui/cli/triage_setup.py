@@ -130,8 +130,8 @@ def _say_what_was_assumed(console: Console, given: Given, setup: Setup) -> None:
             f"Taking rows with the same “{sources.group}” for one ticket, which makes "
             f"{counted(export.count, 'ticket')}. --no-group codes each row."
         )
-    if setup.fresh and setup.fresh.group not in ("", sources.group):
-        console.say(f"Taking the examples' rows with the same “{setup.fresh.group}” for one.")
+    if setup.examples_group:
+        console.say(f"Taking the examples' rows with the same “{setup.examples_group}” for one.")
     if setup.possible_group:
         console.say(
             f"Is a ticket all rows with one “{setup.possible_group}”? Give --group or --no-group."

@@ -63,6 +63,11 @@ def possible_group(table: Table, labels: Sequence[str]) -> str:
     return ""
 
 
+def cautious_group(table: Table, labels: Sequence[str]) -> str:
+    """For where nobody can be asked: joining too much is the safer mistake."""
+    return guess_group(table) or possible_group(table, labels)
+
+
 def _keep_their_codes(groups: Sequence[Sequence[tuple[str, ...]]], rows: int) -> bool:
     threads = [each for each in groups if len(each) > 1]
     is_kept = [one == other for each in threads for one, other in pairwise(each)]

@@ -40,7 +40,7 @@ class EntryList(QListView):
     def __init__(self, name: str, entry_at: Callable[[int], Entry], lines: int = 2) -> None:
         super().__init__()
         named(self, name)
-        self._entries = _Entries(self, entry_at)
+        self._entries, self._lines = _Entries(self, entry_at), lines
         self.setModel(self._entries)
         self.setItemDelegate(_EntryPainter(self, entry_at, lines))
         self.setProperty("role", "bare")
@@ -53,6 +53,10 @@ class EntryList(QListView):
     @property
     def current(self) -> int | None:
         return self.currentIndex().row() if self.currentIndex().isValid() else None
+
+    def height_for(self, count: int) -> int:
+        """At which that many entries show with no scrolling."""
+        return count * (self.fontMetrics().height() * self._lines + 2 * _PADDING) + 4
 
     def set_count(self, count: int) -> None:
         self._entries.beginResetModel()

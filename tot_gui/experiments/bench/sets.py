@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from tot_gui.experiments.tickets.sources import Sources, desk_of, export_of, read_examples
 from tot_gui.files.tables import Table, read_table
 from tot_gui.files.task_inputs import read_inputs
-from tot_gui.files.thread_column import guess_group, possible_group
+from tot_gui.files.thread_column import cautious_group
 from tot_gui.files.tickets import column_names
 from tot_gui.paths import resource
 from tot_gui.tasks.demo import desk as demo_desk
@@ -88,8 +88,7 @@ def ticket_set(
         text=_columns(text, table),
         labels=levels,
         examples=str(examples or path),
-        # Nobody is asked here, and joining too much is the cautious mistake.
-        group=guess_group(table) or possible_group(table, levels),
+        group=cautious_group(table, levels),
     )
     labelled = [each for each in export_of(sources, table).tickets if each.text and each.label]
     desk = desk_of(sources, read_examples(sources, table))

@@ -22,9 +22,9 @@ def new_codes_note(codes: Sequence[CodePath]) -> str:
     return f"The examples bring {count} that your category tree lacks: {_named(codes)}."
 
 
-def left_out_note(desk: Desk | None) -> str:
-    labels = Counter(each.label for each in desk.examples) if desk else Counter()
-    codes = [code for code, _ in labels.most_common() if desk and not desk.tree.find_code(code)]
+def left_out_note(desk: Desk) -> str:
+    labels = Counter(each.label for each in desk.examples)
+    codes = [code for code, _ in labels.most_common() if not desk.tree.find_code(code)]
     if not codes:
         return ""
     examples = counted(sum(labels[code] for code in codes), "example")

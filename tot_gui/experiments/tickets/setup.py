@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from itertools import filterfalse
 from pathlib import Path
 from typing import TypeVar
@@ -71,8 +71,14 @@ class Setup:
         return any(each.is_suggested for each in self.kept)
 
     @property
+    def examples_group(self) -> str:
+        """The column that joins the examples' rows, where it is not the tickets' own."""
+        return self.fresh.group if self.fresh and self.fresh.group != self.sources.group else ""
+
+    @cached_property
     def doubts(self) -> list[str]:
-        return [*filter(None, (thread_doubt(self.possible_group), left_out_note(self.desk)))]
+        left_out = left_out_note(self.desk) if self.desk else ""
+        return [*filter(None, (thread_doubt(self.possible_group), left_out))]
 
     def keep(self) -> None:
         """Save the desk with its examples. Done on coding, so a file that is only tried is not."""

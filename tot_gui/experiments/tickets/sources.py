@@ -15,7 +15,7 @@ from tot_gui import preferences
 from tot_gui.errors import InputError, TotError
 from tot_gui.experiments.tickets.kept_examples import ExampleSet
 from tot_gui.files.tables import Table, read_table
-from tot_gui.files.thread_column import guess_group, possible_group
+from tot_gui.files.thread_column import cautious_group
 from tot_gui.files.ticket_columns import guess_text
 from tot_gui.files.tickets import Thread, has_columns, lead_rows, threads_of
 from tot_gui.paths import resource
@@ -185,8 +185,7 @@ def example_set(sources: Sources, table: Table) -> ExampleSet:
         table.index(name)
     text, group, is_own = example_text(sources, table), sources.group or "", sources.is_own_examples
     if not (is_own or sources.group is None or has_columns(table, [group])):
-        # The tickets may lack the column, so there is nothing to choose: err on the safe side.
-        group = guess_group(table) or possible_group(table, sources.labels)
+        group = cautious_group(table, sources.labels)  # the tickets may lack it, so it is no choice
     threads = threads_of(table, text, sources.labels, group).values()
     if not (coded := [each for each in threads if each.messages and each.label]):
         raise InputError(

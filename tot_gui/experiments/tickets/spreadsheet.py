@@ -34,7 +34,7 @@ def write_coded(path: Path, outcome: Outcome, joiner: str, extras: Extras) -> No
     table, taken = export.table, {*map(name_key, (*added, *_OPTIONAL))}
     kept = [at for at, name in enumerate(table.columns) if name_key(name) not in taken]
 
-    own = threads_of(table, (), outcome.batch.recipe.sources.labels)
+    own = threads_of(table, (), outcome.batch.recipe.sources.labels) if extras.final else {}
 
     def differs(number: int, final: Final) -> bool:
         """A row may also have another code than the rest of its thread."""

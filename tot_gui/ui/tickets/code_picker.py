@@ -27,9 +27,8 @@ class CodePicker(QWidget):
         self._codes: Sequence[CodePath] = ()
         self._shown: list[Candidate | str] = []  # a text is the name of a new category
         self.list = EntryList("Likeliest codes", self._entry)
-        entry_height = 2 * self.fontMetrics().height() + 14
-        self.list.setMinimumHeight(3 * entry_height + 4)
-        self.list.setMaximumHeight(MOST_LIKELY * entry_height + 4)
+        self.list.setMinimumHeight(self.list.height_for(3))
+        self.list.setMaximumHeight(self.list.height_for(MOST_LIKELY))
         self.field = named(QLineEdit(), "Another code")
         self.field.setPlaceholderText("Type to find another code, or to make a new one")
         self.field.setClearButtonEnabled(True)

@@ -15,6 +15,7 @@ from tot_gui.experiments.tickets.desks import SavedDesk
 from tot_gui.experiments.tickets.kept_examples import memorise
 from tot_gui.experiments.tickets.setup import Setup
 from tot_gui.experiments.tickets.sources import Sources, example_sources
+from tot_gui.tasks.ticket.categories import CategoryTree
 from tot_gui.thoughts.settings import ModelChoice
 from tot_gui.ui.shell.window import Window
 
@@ -49,6 +50,9 @@ class DeskState(QObject):
     def change(self, **fields: Any) -> None:
         """Replace fields of the `Sources`."""
         self._load(lambda known: _saved(setup.load(known.saved.changed(**fields), known)))
+
+    def use_tree(self, tree: CategoryTree) -> None:
+        self.change(listed=tuple(tree.categories), levels=tree.levels)
 
     def set_method(self, choice: ModelChoice, mask: bool) -> None:
         self._edit(lambda desk: replace(desk.with_choice(choice), mask=mask))

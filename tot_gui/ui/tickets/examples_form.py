@@ -141,6 +141,6 @@ def _account(loaded: Setup) -> str:
         parts.append("None is scored with its own label.")
     elif loaded.fresh and loaded.fresh.text != sources.text:
         parts.append(f"Their text is in “{', '.join(loaded.fresh.text)}”.")
-    if loaded.fresh and loaded.fresh.group not in ("", sources.group):
-        parts.append(f"Rows with one “{loaded.fresh.group}” count as one.")
+    if loaded.examples_group:
+        parts.append(f"Rows with one “{loaded.examples_group}” count as one.")
     return " ".join(parts)

@@ -16,7 +16,7 @@ def questions(state: TicketsState) -> QWidget:
         if desk := state.loaded.desk:
             known = desk.tree
             tree = CategoryTree.of_labels(state.loaded.new_codes, known.levels, known.categories)
-            state.change(listed=tuple(tree.categories), levels=tree.levels)
+            state.use_tree(tree)
 
     threads = _Question(
         state,

@@ -104,8 +104,7 @@ class ResultsTab(QWidget):
                 if kind in _DIAGNOSES
             ]
         )
-        lines = 2 * self.fontMetrics().height() + 14
-        self.misses.list.setFixedHeight(len(self.misses.groups) * lines + 4)
+        self.misses.list.setFixedHeight(self.misses.list.height_for(len(self.misses.groups)))
         self.confusions.fill(
             [
                 _group(

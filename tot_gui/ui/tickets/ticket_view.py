@@ -106,7 +106,7 @@ class TicketView(QWidget):
             verdict, tree = self._shown
 
             def use(grown: CategoryTree, code: CodePath) -> None:
-                self._state.change(listed=tuple(grown.categories), levels=grown.levels)
+                self._state.use_tree(grown)
                 self._rule(verdict, grown.find(code) or code, grown)
 
             above = (tree.find(verdict.code) or ())[:-1]

@@ -159,7 +159,7 @@ class TreeEditor(QWidget):
         sources = self._state.loaded.sources
         self._earlier.append((sources.listed, sources.levels))
         self._wanted = select
-        self._state.change(listed=tuple(tree.categories), levels=tree.levels)
+        self._state.use_tree(tree)
 
     def _take_back(self) -> None:
         listed, levels = self._earlier.pop()
