@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from tot_gui.tasks.problem.starting import example_problem
-from tot_gui.ui.widgets import ask_for_file
+from tot_gui.ui.dialogs import ask_for_file
 
 
 def test_an_unexpected_error_can_be_copied_and_the_session_goes_on(ui):

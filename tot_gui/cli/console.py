@@ -91,5 +91,5 @@ def _closing_lines(record: Snapshot) -> str:
     if doubt := caveats(record.graph, record.winner):
         lines.append(doubt)
     if record.diagnosis:
-        lines.append(f"{record.diagnosis.sentence} {record.diagnosis.remedy}".strip())
+        lines.append(record.diagnosis.in_full)
     return "\n".join(lines)

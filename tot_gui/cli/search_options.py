@@ -94,7 +94,7 @@ def with_options(settings: Settings, options: dict[str, Any]) -> Settings:
         given["scorer"] = replace(given.get("proposer", settings.proposer), model=scorer)
     if "parallel" in given:
         given["parallel"] = Settings().parallel if given["parallel"] else 1
-    if task_for(settings).pick_keeps_branches and given.get("select") == "model":
+    if given.get("select") == "model" and task_for(settings).pick_keeps_branches:
         given.setdefault("keep", given.get("branches", settings.branches))
     parameters = given_parameters(given)
     settings = settings.changed(**given)

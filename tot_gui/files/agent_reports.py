@@ -59,7 +59,7 @@ def outcome_report(record: Snapshot) -> dict[str, Any]:
         "winner": record.winner and record.winner.id,
         "answer": record.answer and shorten(record.answer, 2_000),
         "diagnosis": found and found.kind,
-        "explanation": found and f"{found.sentence} {found.remedy}".strip(),
+        "explanation": found and found.in_full,
         "outcome": notes.outcome or None,
         "outcome_note": notes.outcome_note,
         "lesson": notes.lesson,

@@ -49,4 +49,4 @@ class ImageOptions(Struct, frozen=True):
 def diagnosis_caption(record: Snapshot) -> str:
     """Empty if the session has no diagnosis."""
     found = record.diagnosis
-    return shorten(f"{found.sentence} {found.remedy}", LONGEST_CAPTION) if found else ""
+    return shorten(found.in_full, LONGEST_CAPTION) if found else ""

@@ -28,7 +28,7 @@ def text_tree(record: Snapshot) -> str:
         thought, branch, indent = waiting.pop()
         lines.append(branch + _line(graph, thought, labels) + (" ★" if thought is best else ""))
         indent = indent[:_DEEPEST_INDENT]
-        own = [child for child in graph.children(thought) if child.parents[0] == thought.id]
+        own = graph.own_children(thought)
         for child in reversed(own):
             joint, rail = ("└─ ", "   ") if child is own[-1] else ("├─ ", "│  ")
             waiting.append((child, indent + joint, indent + rail))

@@ -147,7 +147,7 @@ class Session(SessionWriter):
     def choose(self, name: str | None) -> None:
         """Name the winner, or with None leave it to the scores again."""
         with self.at_head() as record:
-            if name and record.program and record.program.state in ("failed", "lost"):
+            if name and record.has_broken_off:
                 raise InputError(
                     "Its program never ended this search, so it has no winner.",
                     "Fork it to choose one.",

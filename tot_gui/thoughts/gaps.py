@@ -17,12 +17,11 @@ def caveats(graph: ThoughtGraph, winner: Thought | None) -> str:
     """For the winner's line."""
     if winner is None or graph.cursor.chosen == winner.id or len(graph) > _MANY:
         return gap_remark(graph, winner)
+    merit, answer = graph.merit(winner), answer_of(winner)
     tied = [
         f"“{shorten(title_of(graph, each), 36)}”"
         for each in (graph if winner.criteria and not winner.verified else ())
-        if graph.merit(each) == graph.merit(winner)
-        and may_win(graph, each)
-        and answer_of(each) != answer_of(winner)
+        if graph.merit(each) == merit and may_win(graph, each) and answer_of(each) != answer
     ]
     tie = f"It ties with {in_words(tied, 2)}." if tied else ""
     return " ".join(filter(None, [tie, gap_remark(graph, winner)]))

@@ -110,6 +110,10 @@ class ThoughtGraph:
     def children(self, thought: Thought) -> list[Thought]:
         return [self._thoughts[child] for child in self._children[self._positions[thought.id]]]
 
+    def own_children(self, thought: Thought) -> list[Thought]:
+        """As in a tree: a merge counts below its first parent only."""
+        return [child for child in self.children(thought) if child.parents[0] == thought.id]
+
     def siblings_near(self, thought: Thought, count: int) -> list[Thought]:
         """Up to `count` on each side, among its first parent's children."""
         family = self._children[self._positions[thought.parents[0]]]

@@ -109,6 +109,10 @@ class Diagnosis:
         """What would have saved the right answer. It takes replays, so a batch never asks."""
         return self.find_remedy()
 
+    @property
+    def in_full(self) -> str:
+        return f"{self.sentence} {self.remedy}".strip()
+
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:

@@ -11,7 +11,8 @@ from tests.traces import graphml, imported, listing, write
 from tot_gui.errors import InputError, StoppedError
 from tot_gui.files.exports import TEXT_FORMATS, as_text, plan_report
 from tot_gui.files.traces import source, syntax
-from tot_gui.files.traces.formats import read_trace
+from tot_gui.files.traces.formats import read_source
+from tot_gui.files.traces.source import Source
 from tot_gui.session.importing import import_trace
 from tot_gui.thoughts import draft
 from tot_gui.thoughts.control import Control
@@ -108,12 +109,12 @@ def test_a_stopped_import_leaves_nothing(log, tmp_path):
 def test_limits_on_size_and_count(tmp_path, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 3)
     with pytest.raises(InputError, match="the limit is 3"):
-        read_trace(write(tmp_path, SAMPLES[0]))
+        read_source(Source(write(tmp_path, SAMPLES[0])))
 
 
 def test_the_limit_on_searches_in_a_file(tmp_path):
     with pytest.raises(InputError, match="the limit is 100,000"):
-        read_trace(write(tmp_path, SAMPLES[2] + [[]] * 100_000))
+        read_source(Source(write(tmp_path, SAMPLES[2] + [[]] * 100_000)))
 
 
 @seeded
@@ -121,7 +122,7 @@ def test_the_limit_on_searches_in_a_file(tmp_path):
 def test_a_file_cut_anywhere_is_called_cut_off(tmp_path, sample, share):
     text = json.dumps(sample)
     with pytest.raises(InputError, match="cut off at line 1"):
-        read_trace(write(tmp_path, text[: int(len(text) * share)]))
+        read_source(Source(write(tmp_path, text[: int(len(text) * share)])))
 
 
 ODD_VALUES = [None, True, -1, 0, 2, 1e300, -1e308, 10**30, "", "r", "root", "\0", [], [[]], {}, [0]]
@@ -150,7 +151,7 @@ def test_any_graph_in_any_order_keeps_its_edges(tmp_path, draws):
     nodes = "".join(f'<node id="{id_}"/>' for id_ in order)
     edges = "".join(f'<edge source="{p}" target="{id_}"/>' for id_ in order for p in parents[id_])
     for content in (listing(*((id_, parents[id_], "x") for id_ in order)), graphml(nodes + edges)):
-        (record,) = read_trace(write(tmp_path, content))
+        (record,) = read_source(Source(write(tmp_path, content)))
         assert {each.id: list(each.parents) for each in record.graph} == parents
 
 

@@ -90,7 +90,7 @@ def rationale(record: Snapshot) -> Iterator[str]:
 
 def diagnosis(record: Snapshot) -> str:
     found = record.diagnosis
-    return f"**Diagnosis:** {plain(f'{found.sentence} {found.remedy}')}" if found else ""
+    return f"**Diagnosis:** {plain(found.in_full)}" if found else ""
 
 
 def _score(graph: ThoughtGraph, thought: Thought) -> str:

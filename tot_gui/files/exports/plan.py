@@ -173,7 +173,7 @@ def _options(record: Snapshot, path: Sequence[Thought]) -> list[str]:
     while waiting:
         shown.append(thought := waiting.pop())
         if len(graph) <= MOST_LISTED or thought.id in chosen or not thought.parents:
-            own = [each for each in graph.children(thought) if each.parents[0] == thought.id]
+            own = graph.own_children(thought)
             own.sort(key=lambda each: (each.id in chosen, graph.merit(each)), reverse=True)
             waiting += reversed(own)
     options = shown[1:]

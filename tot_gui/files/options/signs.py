@@ -121,11 +121,11 @@ def read_signs(names: Sequence[str], columns: Sequence[Sequence[str]]) -> list[S
                 kinds[at] = _AGAINST_A_BASELINE
     read = []
     for name, column, kind in zip(names, columns, kinds, strict=True):
-        alike = [cell for own, k in zip(columns, kinds, strict=True) if k is kind for cell in own]
         is_burden = bool(_BURDEN.search(name.casefold()))
         if kind is None:
             read.append(_stars(column, is_burden))
             continue
+        alike = [cell for own, k in zip(columns, kinds, strict=True) if k is kind for cell in own]
         scores = _scores(alike, kind)
         if kind is _LEVELS:
             is_plain = bool(_MERIT.fullmatch(name.casefold()))

@@ -1,7 +1,6 @@
 """Finds the format of a file or folder by its content, and reads it."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from tot_gui.errors import InputError
 from tot_gui.files.traces.builder import check_count
@@ -14,12 +13,8 @@ from tot_gui.registry import TRACE_FORMATS
 from tot_gui.thoughts.snapshot import Snapshot
 
 
-def read_trace(path: Path, choices: Choices | None = None) -> list[Snapshot]:
-    """Every search in the file or folder, in its order. Any fault refuses them all."""
-    return read_source(Source(path, choices))
-
-
 def read_source(source: Source) -> list[Snapshot]:
+    """Every search in the file or folder, in its order. Any fault refuses them all."""
     try:
         reader = format_of(source)
         if reader is None:

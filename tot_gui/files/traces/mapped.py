@@ -42,7 +42,7 @@ class MappedTree(TraceFormat):
         sets = node_sets(document, place, mapping.fields.get("children", ""))
         if not sets:
             raise InputError(f"It has no nodes{'' if place == TOP else f' at “{place}”'}.")
-        offered = paths_on_offer(document, mapping)
+        offered = paths_on_offer(document, mapping) if source.choices.fields else []
         for role, path in source.choices.fields.items():
             rows = (row for nodes in sets for row in nodes.rows)
             is_there = path in offered or any(value_at(row, path) is not None for row in rows)

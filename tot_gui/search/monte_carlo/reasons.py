@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from tot_gui.search.monte_carlo.uct import Bid, bids_below, branches_of, last_iteration, line_to
+from tot_gui.search.monte_carlo.uct import Bid, bids_below, last_iteration, line_to
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.plan import Explanation
 from tot_gui.thoughts.text import counted, format_score
@@ -60,7 +60,7 @@ def choices(graph: ThoughtGraph, thought: Thought, exploration: float) -> list[E
 def recorded_visits(graph: ThoughtGraph, thought: Thought) -> list[Explanation]:
     """For another program's tree. Its formula is unknown, so no exploration term is made up."""
     parent = graph[thought.parents[0]] if thought.parents else thought
-    rivals = sorted(branches_of(graph, parent), key=lambda each: -(each.visits or 0))
+    rivals = sorted(graph.own_children(parent), key=lambda each: -(each.visits or 0))
     total = sum(each.visits or 0 for each in rivals)
     if not total:
         return []

@@ -51,11 +51,6 @@ def last_iteration(graph: ThoughtGraph) -> Iteration:
     return last if fits and all(each in graph for each in named) else Iteration()
 
 
-def branches_of(graph: ThoughtGraph, parent: Thought) -> list[Thought]:
-    """A merge counts below its first parent only, so that visits add up as in a tree."""
-    return [child for child in graph.children(parent) if child.parents[0] == parent.id]
-
-
 def line_to(graph: ThoughtGraph, thought: Thought) -> list[Thought]:
     line = [thought]
     while line[-1].parents:
@@ -73,7 +68,7 @@ def bids_below(graph: ThoughtGraph, parent: Thought, exploration: float) -> tupl
             child.value if child.visits and child.value is not None else reward(graph, child),
             significant(exploration * math.sqrt(spread / max(child.visits or 0, 1))),
         )
-        for child in branches_of(graph, parent)
+        for child in graph.own_children(parent)
         if graph.is_live(child)
     )
     return tuple(sorted(bids, key=lambda bid: -bid.total))
@@ -115,7 +110,7 @@ def revalue(draft: Draft, deepest_first: Iterable[Thought]) -> None:
     for thought in (draft[each.id] for each in deepest_first):
         if not thought.visits or not draft.is_live(thought):
             continue
-        below = [child for child in branches_of(draft, thought) if child.visits]
+        below = [child for child in draft.own_children(thought) if child.visits]
         passed_on = sum(child.visits or 0 for child in below)
         total = sum((c.visits or 0) * (c.value or 0) for c in below if draft.is_live(c))
         total += max(0, thought.visits - passed_on) * reward(draft, thought)

@@ -23,10 +23,10 @@ def tasks_with_input() -> dict[str, Task]:
 
 
 def task_named(name: str) -> Task:
-    tasks = tasks_with_input()
-    if name not in tasks:
-        raise InputError(f"There is no task named “{name}”.", f"Choose one of: {', '.join(tasks)}.")
-    return tasks[name]
+    if name in TASKS.names() and (task := TASKS[name]()).input_hint:
+        return task
+    names = ", ".join(tasks_with_input())
+    raise InputError(f"There is no task named “{name}”.", f"Choose one of: {names}.")
 
 
 def own_templates_for(name: str) -> dict[str, Template]:

@@ -16,11 +16,10 @@ from tot_gui.ui.bench.figure import write_figure
 from tot_gui.ui.bench.new_dialog import NewExperiment
 from tot_gui.ui.bench.results_view import ResultsView
 from tot_gui.ui.bench.shelf import Shelf
+from tot_gui.ui.dialogs import Dialog, ask_for_file
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.widgets import (
-    Dialog,
     ElidedLabel,
-    ask_for_file,
     button,
     column,
     empty_state,

@@ -30,10 +30,11 @@ from tot_gui.files.tickets import has_columns
 from tot_gui.providers.choices import require_choice
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.settings import LOCAL, SIMULATOR
+from tot_gui.ui.dialogs import ask_for_file
 from tot_gui.ui.models.picker import ModelPicker
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.table_preview import TablePreview
-from tot_gui.ui.widgets import ElidedLabel, ask_for_file, button, choice, column, named, row
+from tot_gui.ui.widgets import ElidedLabel, button, choice, column, named, row
 
 DEMO, _TICKETS = "demo", "ticket"
 

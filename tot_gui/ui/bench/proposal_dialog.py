@@ -6,8 +6,9 @@ from tot_gui.errors import InputError
 from tot_gui.experiments.bench.proposals import Proposal, disclosure
 from tot_gui.providers.choices import is_remote
 from tot_gui.thoughts.control import Control
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import Dialog, label, restyle
+from tot_gui.ui.widgets import label, restyle
 
 Start = Callable[[Callable[[], Proposal]], object]
 

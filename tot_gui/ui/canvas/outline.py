@@ -102,10 +102,8 @@ class Outline(QTreeWidget):
                 row.setExpanded(True)
 
     def _own_children(self, thought: Thought) -> list[Thought]:
-        """A merge is listed under its first parent."""
         assert self._view.drawn
-        children = self._view.drawn.graph.children(thought)
-        return [each for each in children if each.parents[0] == thought.id]
+        return self._view.drawn.graph.own_children(thought)
 
     def _add_children(self, row: QTreeWidgetItem, thought: Thought, deepest: int) -> None:
         children = self._own_children(thought)

@@ -23,11 +23,12 @@ from tot_gui.files.images_options import (
 from tot_gui.search.strategies import name_of
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.text import shorten
+from tot_gui.ui.dialogs import Dialog, ask_for_file
 from tot_gui.ui.images.preview import Preview
 from tot_gui.ui.images.subject import Choices, choices_as_on_canvas, copy_image, subject_of
 from tot_gui.ui.shell.jobs import Latest
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import Dialog, ask_for_file, button, choice, column, label, named, row
+from tot_gui.ui.widgets import button, choice, column, label, named, row
 
 _FORMATS = {".png": "PNG", ".svg": "SVG", ".pdf": "PDF", WEB_PAGE: "Web page"}
 _PAGES = {

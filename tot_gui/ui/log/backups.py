@@ -6,10 +6,11 @@ from pathlib import Path
 from tot_gui.log.restoring import restore
 from tot_gui.session.session import Session
 from tot_gui.thoughts.control import Control
+from tot_gui.ui.dialogs import Dialog, ask_for_file
 from tot_gui.ui.log.editing import newest_session
 from tot_gui.ui.shell.actions import Action
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import Dialog, ask_for_file, label
+from tot_gui.ui.widgets import label
 
 LOG_FILES = "Logs (*.db);;All files (*)"
 

@@ -4,10 +4,11 @@ from tot_gui.errors import InputError
 from tot_gui.log.summaries import Summary
 from tot_gui.thoughts.snapshot import Snapshot, original_in
 from tot_gui.thoughts.text import shorten
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.log.links import show_comparison
 from tot_gui.ui.log.panel import SessionList
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import Dialog, label
+from tot_gui.ui.widgets import label
 
 
 class CompareDialog(Dialog):

@@ -25,12 +25,13 @@ from tot_gui.thoughts.snapshot import Snapshot
 from tot_gui.thoughts.template import PROMPTS, prompt_inputs
 from tot_gui.thoughts.text import shorten
 from tot_gui.thoughts.thought import RULE_REASONS
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.keep_box import KeepBox
 from tot_gui.ui.log.links import show_comparison
 from tot_gui.ui.models.picker import ModelPicker
 from tot_gui.ui.models.saved import offline_providers
 from tot_gui.ui.shell.window import SEARCH, Window
-from tot_gui.ui.widgets import Dialog, choice, column, holder, label, named, scrolling
+from tot_gui.ui.widgets import choice, column, holder, label, named, scrolling
 
 
 class ForkDialog(Dialog):

@@ -17,10 +17,11 @@ from tot_gui.log.summaries import Summary
 from tot_gui.session.session import Session
 from tot_gui.thoughts.snapshot import Snapshot
 from tot_gui.thoughts.text import counted, shorten
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.log import words
 from tot_gui.ui.log.editing import change_sessions, delete_sessions
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import Dialog, label, named, row
+from tot_gui.ui.widgets import label, named, row
 
 QUESTIONS = ("Were there enough options?", "Was a tree needed?", "Did the scores hold up?")
 _TAGS_HINT = "Separated by commas"

@@ -128,7 +128,7 @@ def _facts(loaded: _Loaded) -> dict[str, str | None]:
     return {
         f"Found in {counted(len(loaded.found), 'thought')}": first_found,
         "Answer" if record.status == "finished" else "Ahead": answer,
-        "Diagnosis": f"{diagnosis.sentence} {diagnosis.remedy}" if diagnosis else None,
+        "Diagnosis": diagnosis.in_full if diagnosis else None,
         "Outcome": ". ".join(filter(None, outcome)),
         "Lesson": notes.lesson,
         **notes.reflections,

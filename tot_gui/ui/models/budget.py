@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout
 from tot_gui.session.budget import OverBudgetError, format_money
 from tot_gui.session.forecast import forecast
 from tot_gui.thoughts.calls import Usage
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import Dialog, label, named
+from tot_gui.ui.widgets import label, named
 
 # By field of `Usage`, which is `max_…` in the settings: the title, and a limit to start from.
 _KINDS = {"calls": ("Calls", 100), "tokens": ("Tokens", 120_000), "cost": ("Money", 1.0)}

@@ -11,11 +11,12 @@ from tot_gui.session.budget import format_money
 from tot_gui.thoughts.calls import Call
 from tot_gui.thoughts.text import shorten
 from tot_gui.thoughts.wording import usage_facts
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.entry_list import Index
 from tot_gui.ui.models.naming import age_of, short_title_of
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.theme import palette
-from tot_gui.ui.widgets import Dialog, column, label, named, row
+from tot_gui.ui.widgets import column, label, named, row
 
 _WIDTHS = {"Call": 90, "For": 90, "Model": 150, "In": 60, "Out": 60, "Time": 70, "Cost": 80}
 _HEADINGS = (*_WIDTHS, "Result")

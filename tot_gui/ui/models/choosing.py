@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox
 
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.models.picker import ModelPicker
 from tot_gui.ui.models.saved import offline_providers
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import Dialog, column, label
+from tot_gui.ui.widgets import column, label
 
 
 class ModelsDialog(Dialog):

@@ -11,8 +11,9 @@ from tot_gui.providers.manual import Manual
 from tot_gui.providers.thinking import split_thinking
 from tot_gui.thoughts.calls import Request
 from tot_gui.thoughts.text import storable
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import Dialog, button, column, label, named, row
+from tot_gui.ui.widgets import button, column, label, named, row
 
 
 def offer_copy_and_paste(window: Window) -> None:

@@ -14,11 +14,12 @@ from tot_gui.providers.keys import forget_key, store_key, variable_of
 from tot_gui.providers.setup import Server, Setup, load_setup, presets, save_setup
 from tot_gui.thoughts.settings import ModelChoice
 from tot_gui.thoughts.text import shorten
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.models.naming import title_of
 from tot_gui.ui.models.saved import news_of, readable_setup
 from tot_gui.ui.models.server_form import ServerForm
 from tot_gui.ui.shell.window import SEARCH, Window
-from tot_gui.ui.widgets import Dialog, button, column, empty_state, label, named, row
+from tot_gui.ui.widgets import button, column, empty_state, label, named, row
 
 _WELCOME = (
     "Run a model on this machine with Ollama, llama.cpp, LM Studio or vLLM, or use a hosted one "

@@ -20,10 +20,11 @@ from tot_gui.search.operations import VERBS, Order, names_of
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.text import format_score, shorten
 from tot_gui.thoughts.thought import Operation, Thought
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.operations.wording import WORDING
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.steering.score_fields import ScoreFields
-from tot_gui.ui.widgets import Dialog, ElidedLabel, column, holder, label, named, row
+from tot_gui.ui.widgets import ElidedLabel, column, holder, label, named, row
 
 _BY_MODEL, _TYPED = range(2)
 _MOST_SHOWN = 6

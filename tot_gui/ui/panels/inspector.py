@@ -187,9 +187,10 @@ class Inspector(QWidget):
             return f"{graph.label(thought)} · {level}"
         if record.status == "finished" and record.winner is thought:
             return f"{graph.label(thought)} · Winner"
+        if self._workspace.selection or record.has_broken_off:
+            return f"{graph.label(thought)} · {level}"
         unasked = "Last taken" if self._last_step(record, graph) else "Best so far"
-        unasked = level if record.has_broken_off else unasked
-        return f"{graph.label(thought)} · {level if self._workspace.selection else unasked}"
+        return f"{graph.label(thought)} · {unasked}"
 
     def _last_step(self, record: Snapshot, graph: ThoughtGraph) -> str | None:
         """Where the strategy's last step ended, while the search is being stepped or replayed."""

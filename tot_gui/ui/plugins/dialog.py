@@ -5,19 +5,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QDialogButtonBox
 
 from tot_gui.plugins import Plugin, add_plugin, load_plugins, plugin_folder
+from tot_gui.ui.dialogs import Dialog, ask_for_file
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import (
-    Dialog,
-    ask_for_file,
-    button,
-    clear,
-    column,
-    empty_state,
-    holder,
-    label,
-    row,
-    scrolling,
-)
+from tot_gui.ui.widgets import button, clear, column, empty_state, holder, label, row, scrolling
 
 _WHERE_OFFERED = (
     "A task appears in New under “A checkable task”, a strategy in the toolbar, and a provider "

@@ -18,6 +18,7 @@ from tot_gui.log.batches import Batch
 from tot_gui.log.queries import Filter
 from tot_gui.thoughts.control import Control, Progress
 from tot_gui.thoughts.text import shorten
+from tot_gui.ui.dialogs import ask_for_file
 from tot_gui.ui.postmortem.figures import FigureLink, LevelTable, open_sessions
 from tot_gui.ui.postmortem.plots import Plots
 from tot_gui.ui.postmortem.side_by_side import SideBySide, run_title
@@ -25,7 +26,6 @@ from tot_gui.ui.postmortem.try_dialog import TryDialog
 from tot_gui.ui.postmortem.what_if_panel import WhatIfPanel
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.widgets import (
-    ask_for_file,
     button,
     clear,
     column,

@@ -27,6 +27,7 @@ from tot_gui.thoughts.limits import MAX_BRANCHES, MAX_DEPTH
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.template import Template
+from tot_gui.ui.dialogs import Dialog, ask_for_file
 from tot_gui.ui.models.picker import ModelPicker
 from tot_gui.ui.problems.prompts_dialog import PromptsDialog
 from tot_gui.ui.problems.rubric_dialog import RubricDialog
@@ -34,9 +35,7 @@ from tot_gui.ui.problems.rubric_editor import EditedRubric
 from tot_gui.ui.shell.hooks import NewPage
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.widgets import (
-    Dialog,
     ElidedLabel,
-    ask_for_file,
     button,
     choice,
     column,

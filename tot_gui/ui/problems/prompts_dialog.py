@@ -12,9 +12,10 @@ from tot_gui.tasks.prompts import placeholders, stored_prompts
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.template import prompt_inputs
 from tot_gui.thoughts.text import storable
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.entry_list import Entry, EntryList
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import Dialog, button, column, label, named, row
+from tot_gui.ui.widgets import button, column, label, named, row
 
 
 class PromptsDialog(Dialog):

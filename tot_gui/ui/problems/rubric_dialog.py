@@ -9,9 +9,10 @@ from tot_gui.session.session import Session
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.rubric import Rubric
 from tot_gui.thoughts.text import format_score
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.problems.rubric_editor import EditedRubric, RubricEditor
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import Dialog, label
+from tot_gui.ui.widgets import label
 
 
 class RubricDialog(Dialog):

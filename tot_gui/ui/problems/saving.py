@@ -12,8 +12,9 @@ from tot_gui.tasks.prompts import stored_prompts
 from tot_gui.tasks.templates import own_template_path, save_template
 from tot_gui.thoughts.template import Template
 from tot_gui.thoughts.text import storable
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import Dialog, label, named
+from tot_gui.ui.widgets import label, named
 
 _WHAT_IS_SAVED = (
     "It holds the criteria, the search settings and the prompts. It never holds your problem, "

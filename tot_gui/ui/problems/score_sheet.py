@@ -5,10 +5,11 @@ from PySide6.QtWidgets import QTableWidgetItem
 
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.thought import Thought
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.steering.option_grid import OptionGrid
 from tot_gui.ui.steering.score_fields import scale_advice
-from tot_gui.ui.widgets import Dialog, label
+from tot_gui.ui.widgets import label
 
 
 class ScoreSheet(Dialog):
@@ -61,5 +62,5 @@ def _in_outline_order(graph: ThoughtGraph) -> list[Thought]:
     ordered, waiting = [], [graph.root]
     while waiting:
         ordered.append(thought := waiting.pop())
-        waiting += [each for each in graph.children(thought) if each.parents[0] == thought.id][::-1]
+        waiting += graph.own_children(thought)[::-1]
     return ordered[1:]

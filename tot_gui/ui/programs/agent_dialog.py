@@ -8,8 +8,9 @@ from pathlib import Path
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import Dialog, choice, label, named, row
+from tot_gui.ui.widgets import choice, label, named, row
 
 _FORMS = {"json": "JSON, as most agents take it", "toml": "TOML", "command": "The bare command"}
 

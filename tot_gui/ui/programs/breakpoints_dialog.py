@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QSpinBox
 from tot_gui.errors import InputError
 from tot_gui.thoughts.limits import MAX_DEPTH
 from tot_gui.thoughts.snapshot import Breakpoints, Snapshot
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.log.editing import change_sessions
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import Dialog, label, named
+from tot_gui.ui.widgets import label, named
 
 
 class BreakpointsDialog(Dialog):

@@ -29,11 +29,8 @@ class ProgramStrip(QFrame):
         self._pause = button("Pause", lambda: window.commands["search.pause"].trigger(), "link")
         self._show = button("Show", self._reveal, "link")
         self._keep = button("Keep it", self._spare, "primary")
-        offers = (self._pause, self._show, self._keep)
-        for each in offers:
-            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that Space still steps
         texts = column(self.headline, self.detail, spacing=1)
-        layout = row(self._sign, (texts, 1), *offers, spacing=6)
+        layout = row(self._sign, (texts, 1), self._pause, self._show, self._keep, spacing=6)
         layout.setContentsMargins(6, 6, 10, 6)
         self.setLayout(layout)
         self.hide()

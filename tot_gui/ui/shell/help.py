@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QVBoxLayout
 
 from tot_gui import __version__
 from tot_gui.paths import data_folder
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import Dialog, column, label, row
+from tot_gui.ui.widgets import column, label, row
 
 
 def show_shortcuts(window: Window) -> None:

@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from tot_gui.paths import resource
 from tot_gui.tasks.demo.task import demo_problem
 from tot_gui.thoughts.problem import Problem
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.entry_list import Entry, EntryList
 from tot_gui.ui.shell.hooks import Example, NewPage
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import Dialog, column
+from tot_gui.ui.widgets import column
 
 FIRST_TICKET = 5003
 

@@ -3,10 +3,11 @@
 from PySide6.QtWidgets import QStackedWidget
 
 from tot_gui.session.session import Session
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.entry_list import Entry, EntryList
 from tot_gui.ui.shell.hooks import NewPage
 from tot_gui.ui.shell.window import SEARCH, Window
-from tot_gui.ui.widgets import Dialog, column, label, row
+from tot_gui.ui.widgets import column, label, row
 
 TABLE_PLACE = 40  # of the starter for a table of options, which opening such a file leads to
 

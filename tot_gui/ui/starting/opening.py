@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QFileDialog, QMenu
 
 from tot_gui import preferences
 from tot_gui.errors import InputError
+from tot_gui.ui.dialogs import ask_for_file
 from tot_gui.ui.shell.actions import Action
 from tot_gui.ui.shell.hooks import Opener
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import ask_for_file
 
 _FILTERS = (
     "Tickets, options and traces (*.csv *.tsv *.txt *.xlsx *.jsonl *.json *.graphml);;All files (*)"

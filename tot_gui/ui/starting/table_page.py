@@ -18,12 +18,13 @@ from tot_gui.files.options import (
 )
 from tot_gui.files.tables import TABLE_FILTER, Table, is_table, read_table
 from tot_gui.thoughts.problem import Problem
+from tot_gui.ui.dialogs import ask_for_file
 from tot_gui.ui.shell.hooks import NewPage
 from tot_gui.ui.shell.window import SEARCH, Window
 from tot_gui.ui.starting.matrix_view import MatrixView
 from tot_gui.ui.starting.new_dialog import TABLE_PLACE, NewDialog
 from tot_gui.ui.starting.typed_page import question_field
-from tot_gui.ui.widgets import ElidedLabel, ask_for_file, button, choice, column, label, row
+from tot_gui.ui.widgets import ElidedLabel, button, choice, column, label, row
 
 
 def accepts(path: Path) -> bool:

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from tot_gui.session.program_control import Order, tell
 from tot_gui.session.session import Session
 from tot_gui.thoughts.control import Control
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.late import late
 from tot_gui.ui.shell.actions import Action
 from tot_gui.ui.shell.window import SEARCH, Window
-from tot_gui.ui.widgets import Dialog, label
+from tot_gui.ui.widgets import label
 
 
 def add_search_actions(window: Window) -> None:

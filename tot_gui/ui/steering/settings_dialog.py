@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QLineEdit,
 from tot_gui.errors import InputError
 from tot_gui.registry import strategy_for, task_for
 from tot_gui.thoughts.limits import MAX_BRANCHES, MAX_DEPTH
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.keep_box import KeepBox
 from tot_gui.ui.parameter_field import ParameterField
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import Dialog, choice, label, named
+from tot_gui.ui.widgets import choice, label, named
 
 _SELECT = {"score": "By score", "model": "By the model's pick"}
 _SCORING = {

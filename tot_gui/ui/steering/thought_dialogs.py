@@ -7,10 +7,11 @@ from tot_gui.registry import level_name
 from tot_gui.search.strategies import name_of
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.thought import Thought
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.steering.option_grid import OptionGrid
 from tot_gui.ui.steering.score_fields import ScoreFields, scale_advice
-from tot_gui.ui.widgets import Dialog, label, named
+from tot_gui.ui.widgets import label, named
 
 
 class AddDialog(Dialog):

@@ -8,10 +8,11 @@ from tot_gui.experiments.tickets.outcome import SUGGESTED_GROUPS, USUAL_TARGET, 
 from tot_gui.tasks.ticket.local.reliability import Reliability
 from tot_gui.thoughts.text import counted
 from tot_gui.ui.bench.panel import Panel, stroke
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.theme import palette
 from tot_gui.ui.tickets.state import TicketsState
-from tot_gui.ui.widgets import Dialog, button, label, named, restyle, row
+from tot_gui.ui.widgets import button, label, named, restyle, row
 
 
 class BulkStrip(QFrame):

@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QPlainTextEdit, QVBoxLayout
 from tot_gui.experiments.tickets.sources import original_text, text_of, with_boilerplate
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.text import counted
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.entry_list import Entry, EntryList
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.tickets.fields import LONGEST_SHOWN, text_pane
 from tot_gui.ui.tickets.state import TicketsState
-from tot_gui.ui.widgets import Dialog, column, label, row
+from tot_gui.ui.widgets import column, label, row
 
 _Change = tuple[str, str, str]  # a ticket's name, and its text before and after
 

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QCheckBox
 from tot_gui.experiments.tickets.disclosure import disclosure, masking_effect
 from tot_gui.tasks.ticket.desk import Desk
 from tot_gui.tasks.ticket.starting import Method
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.models.naming import whereabouts
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.tickets.scorer_form import MASK
-from tot_gui.ui.widgets import Dialog, label
+from tot_gui.ui.widgets import label
 
 
 class ConsentDialog(Dialog):

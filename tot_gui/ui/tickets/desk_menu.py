@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton
 
 from tot_gui.experiments.tickets.desks import SavedDesk, checked_name, saved_desks
 from tot_gui.thoughts.text import shorten
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.theme import icon
 from tot_gui.ui.tickets.fields import ask_first
 from tot_gui.ui.tickets.state import TicketsState
-from tot_gui.ui.widgets import Dialog, label, named
+from tot_gui.ui.widgets import label, named
 
 _WHAT_IT_IS = (
     "A desk keeps the columns, categories, examples, weights and corrections, "

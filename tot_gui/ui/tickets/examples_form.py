@@ -13,12 +13,13 @@ from tot_gui.files.tables import TABLE_FILTER
 from tot_gui.files.tickets import has_columns
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.text import counted
+from tot_gui.ui.dialogs import ask_for_file
 from tot_gui.ui.shell.jobs import Latest
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.tickets.column_choice import ColumnChoice
 from tot_gui.ui.tickets.fields import ask_first, form_of, narrow_box
 from tot_gui.ui.tickets.state import TicketsState
-from tot_gui.ui.widgets import ask_for_file, button, holder, label, named, restyle, row
+from tot_gui.ui.widgets import button, holder, label, named, restyle, row
 
 _FORGET = "Forget the examples that this desk has kept from earlier files and groups?"
 

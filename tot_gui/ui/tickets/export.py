@@ -15,9 +15,10 @@ from tot_gui.files.images import render
 from tot_gui.files.tables.writing import check_place
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.text import counted
+from tot_gui.ui.dialogs import Dialog, ask_for_file
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.tickets.state import TicketsState
-from tot_gui.ui.widgets import Dialog, ask_for_file, named
+from tot_gui.ui.widgets import named
 
 _TABLES = "Excel workbook (*.xlsx);;CSV (*.csv);;Tab-separated (*.tsv)"
 _IMAGES = "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)"

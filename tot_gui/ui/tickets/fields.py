@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QPlainTextEdit, QWidget
 
-from tot_gui.ui.widgets import Dialog, label, named
+from tot_gui.ui.dialogs import Dialog
+from tot_gui.ui.widgets import label, named
 
 LONGEST_SHOWN = 20_000  # characters of a ticket
 

@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QProgressBar
 from tot_gui.errors import InputError
 from tot_gui.thoughts.control import Control, Progress
 from tot_gui.thoughts.text import counted
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.tickets.scorer_form import weights_text
 from tot_gui.ui.tickets.state import TicketsState
-from tot_gui.ui.widgets import Dialog, label, named, restyle
+from tot_gui.ui.widgets import label, named, restyle
 
 if TYPE_CHECKING:
     from tot_gui.experiments.tickets.weight_fitting import FittedWeights

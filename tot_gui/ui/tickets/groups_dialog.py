@@ -13,12 +13,13 @@ from tot_gui.tasks.ticket.starting import within_reach
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.settings import LOCAL, ModelChoice
 from tot_gui.thoughts.text import counted, shorten
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.entry_list import Entry, EntryList
 from tot_gui.ui.shell.jobs import Latest
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.tickets.fields import text_pane
 from tot_gui.ui.tickets.state import TicketsState
-from tot_gui.ui.widgets import CTRL_CLICK, Dialog, button, column, label, named, row
+from tot_gui.ui.widgets import CTRL_CLICK, button, column, label, named, row
 
 _MOST_GROUPS = 60
 _TYPICAL = 5

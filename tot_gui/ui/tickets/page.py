@@ -16,6 +16,7 @@ from tot_gui.log.batches import Batch
 from tot_gui.providers.choices import require_choice
 from tot_gui.thoughts.settings import LOCAL
 from tot_gui.thoughts.text import counted
+from tot_gui.ui.dialogs import ask_for_file
 from tot_gui.ui.models.naming import short_title_of
 from tot_gui.ui.panels.tickets import TicketRow, show_tickets
 from tot_gui.ui.shell.window import SEARCH, Window
@@ -29,7 +30,6 @@ from tot_gui.ui.tickets.setup import SetupTab
 from tot_gui.ui.tickets.state import TicketsState
 from tot_gui.ui.widgets import (
     ElidedLabel,
-    ask_for_file,
     button,
     column,
     empty_state,

@@ -8,8 +8,9 @@ from tot_gui.errors import InputError
 from tot_gui.tasks.ticket import editing
 from tot_gui.tasks.ticket.categories import Category, CategoryTree, CodePath, code_text
 from tot_gui.tasks.ticket.outline import parse_outline, split_path
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.tickets.fields import form_of, narrow_box
-from tot_gui.ui.widgets import Dialog, label, named
+from tot_gui.ui.widgets import label, named
 
 _SAMPLE_LIST = "Billing\n  Refund: the customer wants money back\n  Invoice\nHardware\n  Printer"
 

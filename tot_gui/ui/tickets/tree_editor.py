@@ -13,13 +13,13 @@ from tot_gui.files.tickets import LIST_FILTER, read_categories, write_categories
 from tot_gui.tasks.ticket import editing
 from tot_gui.tasks.ticket.categories import Category, CategoryTree, CodePath
 from tot_gui.thoughts.text import counted
+from tot_gui.ui.dialogs import ask_for_file
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.tickets.groups_dialog import GroupsDialog
 from tot_gui.ui.tickets.state import TicketsState
 from tot_gui.ui.tickets.tree_dialogs import CategoryDialog, ListDialog
 from tot_gui.ui.widgets import (
     ElidedLabel,
-    ask_for_file,
     button,
     column,
     empty_state,

@@ -14,9 +14,10 @@ from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.settings import SIMULATOR, ModelChoice
 from tot_gui.thoughts.snapshot import Diagnosis
 from tot_gui.thoughts.winner import answer_of
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.shell.actions import Action
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import Dialog, label, named
+from tot_gui.ui.widgets import label, named
 
 _MOST_SUGGESTED = 2000
 

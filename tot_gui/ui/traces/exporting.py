@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QTextEdit
 
 from tot_gui import preferences
 from tot_gui.thoughts.snapshot import Snapshot
+from tot_gui.ui.dialogs import Dialog, ask_for_file
 from tot_gui.ui.entry_list import Entry, EntryList
 from tot_gui.ui.shell.actions import Action
 from tot_gui.ui.shell.jobs import Latest
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import Dialog, ask_for_file, button, named, row
+from tot_gui.ui.widgets import button, named, row
 
 _PLAN, _JOURNAL = "plan", ".md"
 _KINDS = {

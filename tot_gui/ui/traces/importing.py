@@ -10,12 +10,12 @@ from tot_gui.log.queries import Filter
 from tot_gui.thoughts.control import Control, Progress
 from tot_gui.thoughts.snapshot import Snapshot
 from tot_gui.thoughts.text import shorten
+from tot_gui.ui.dialogs import ask_for_file
 from tot_gui.ui.log.links import show_postmortem, show_sessions
 from tot_gui.ui.shell.actions import Action
 from tot_gui.ui.shell.hooks import Opener
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.traces.followed_files import follow_file
-from tot_gui.ui.widgets import ask_for_file
 
 # The importers are loaded by the worker that first needs them, which spares the start-up.
 if TYPE_CHECKING:

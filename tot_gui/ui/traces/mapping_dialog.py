@@ -21,10 +21,11 @@ from tot_gui.files.traces.source import Choices
 from tot_gui.thoughts.snapshot import Snapshot
 from tot_gui.thoughts.text import counted, format_score, shorten
 from tot_gui.thoughts.titles import title_of
+from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.shell.jobs import Latest
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.theme import palette
-from tot_gui.ui.widgets import Dialog, choice, column, label, named, row
+from tot_gui.ui.widgets import choice, column, label, named, row
 
 _SHOWN = 200
 _WIDEST_INDENT = 220  # so that a deep tree leaves room for its texts
