@@ -137,6 +137,13 @@ def test_what_was_assumed_is_said(text, doubt):
     assert doubt in " ".join(warnings(matrix, options_problem(matrix)))
 
 
+def test_a_total_with_a_thousands_comma_is_not_said_to_disagree():
+    rows = [("Tea", "9", "8", "1,200"), ("Jam", "4", "7", "950")]
+    matrix = read_matrix(Table("t.csv", ("name", "a", "b", "Total"), rows))
+    assert matrix.totals == [1200, 950]
+    assert "own total" not in " ".join(warnings(matrix, options_problem(matrix)))
+
+
 def test_a_weighted_criterion_that_nobody_scored_stays():
     matrix = read_matrix(table("Criterion,Weight,Tea,Jam", "Taste,2,8,6", "Price,1,,"))
     assert [each.name for each in matrix.factors] == ["Taste", "Price"]

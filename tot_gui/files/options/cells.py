@@ -82,12 +82,7 @@ def parse_measurement(text: str, decimal_mark: str = ".") -> Measurement | None:
     if is_blank(text):
         return None
     found = _MEASURED.fullmatch(_plain(text))
-    grouping = re.escape("," if decimal_mark == "." else ".")
-    digits = (
-        re.sub(rf"[{grouping}' ](?=\d{{3}}(?!\d)|\d\d,\d{{3}})", "", found["number"])
-        if found
-        else ""
-    )
+    digits = ungrouped(found["number"], decimal_mark) if found else ""
     if not found or is_date(text) or not re.fullmatch(r"\d*[.,]?\d+(e[+-]?\d+)?", digits):
         raise InputError(
             f"“{shorten(text, 40)}” is not a number.", "Write one number, or leave it empty."
@@ -96,6 +91,12 @@ def parse_measurement(text: str, decimal_mark: str = ".") -> Measurement | None:
     return Measurement(
         value, (found["before"] or "") + found["after"].removesuffix("s") or found["after"]
     )
+
+
+def ungrouped(number: str, decimal_mark: str) -> str:
+    """Without the marks between its thousands."""
+    grouping = re.escape("," if decimal_mark == "." else ".")
+    return re.sub(rf"[{grouping}' ](?=\d{{3}}(?!\d)|\d\d,\d{{3}})", "", number)
 
 
 def decimal_mark(cells: Sequence[str]) -> str:

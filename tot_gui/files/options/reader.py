@@ -197,4 +197,6 @@ def _gloss(texts: Sequence[str]) -> str:
 def _totals(totals: Sequence[Strip]) -> list[float | None]:
     """The weighted one, if there are several."""
     weighted = [each for each in totals if is_a(headings.PRODUCTS, each.heading)]
-    return list(map(cells.number_in, (weighted or totals)[-1].cells)) if totals else []
+    typed = (weighted or totals)[-1].cells if totals else ()
+    mark = cells.decimal_mark(typed)
+    return [cells.number_in(cells.ungrouped(each, mark)) for each in typed]
