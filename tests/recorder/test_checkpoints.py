@@ -105,6 +105,15 @@ def test_the_criteria_that_a_program_reads_keep_their_names(log):
         assert search.checkpoint().weights == {"a": 1}
 
 
+def test_keeping_half_cuts_at_a_checkpoint_when_it_is_the_only_rule(log):
+    with tot_gui.record("Half") as search:
+        person = Session.open(log, search.id)
+        person.configure(person.graph.settings.changed(keep_half=True))
+        for score, name in enumerate("abcd"):
+            search.add(name, id=name, score=score)
+        assert search.checkpoint().frontier == ["d", "c"]
+
+
 def test_a_search_that_did_not_run_to_its_end_is_not_blamed_for_what_it_never_proposed(tot):
     with tot_gui.record("Short", expected="z") as search:
         search.add("a", score=1, on_track=True)

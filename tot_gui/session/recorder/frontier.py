@@ -58,7 +58,8 @@ class Frontier:
     @property
     def has_cuts_to_decide(self) -> bool:
         settings = self._graph.settings
-        has_rules = settings.has_keep or settings.threshold is not None or settings.rubric.vetoes
+        has_keep = settings.has_keep or settings.keep_half
+        has_rules = has_keep or settings.threshold is not None or settings.rubric.vetoes
         return bool(has_rules and self._undecided)
 
     def decide_cuts(self, draft: Draft) -> None:
