@@ -33,6 +33,10 @@ def test_the_latest_review_stands_until_it_is_undone(tot, code):
     assert code(4, row)[0][:2] == ("Printer", "suggested")
 
 
+def test_an_id_that_no_session_could_have_is_refused(tot):
+    assert "Unexpected" not in tot("confirm", 10**20, status=2)
+
+
 def test_undoing_a_slip_in_an_old_batch_leaves_a_newer_review(tot, code):
     row = "A1;it jams;"
     old = code(1, row)[0][3]

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from tot_gui.cli.console import Console, with_console
+from tot_gui.cli.console import SESSION_ID, Console, with_console
 from tot_gui.errors import InputError
 from tot_gui.experiments.tickets.desks import SavedDesk, delete_desk, desk_named, saved_desks
 from tot_gui.experiments.tickets.kept_examples import recall
@@ -33,7 +33,7 @@ def desks(console: Console, doomed: str | None) -> None:
 
 
 @click.command()
-@click.argument("session_id", metavar="ID", type=int)
+@click.argument("session_id", metavar="ID", type=SESSION_ID)
 @click.argument("code", required=False)
 @with_console
 def confirm(console: Console, session_id: int, code: str | None) -> None:
