@@ -5,6 +5,7 @@ from dataclasses import replace as with_fields
 
 from msgspec.structs import replace
 
+from tot_gui.providers.tokens import likely_tokens
 from tot_gui.registry import task_for
 from tot_gui.search import engine
 from tot_gui.session.forecast import add_cost, recall_thinking
@@ -24,7 +25,6 @@ from tot_gui.thoughts.thought import Thought
 
 SCORER_PROMPTS = {"rubric": "score", "vote": "vote", "logprob": "promising"}
 
-_CHARACTERS_PER_TOKEN = 4
 _REPLY_TOKENS = 60  # and half as many again for each criterion
 
 
@@ -117,7 +117,7 @@ def estimate_scoring(requests: Iterable[Request], settings: Settings) -> Usage:
     """Equal requests are sent once."""
     prompts = [prompt for prompt, _ in {(each.prompt, each.sample) for each in requests}]
     reply = _REPLY_TOKENS + _REPLY_TOKENS * len(settings.rubric.criteria) // 2
-    usage = Usage(len(prompts), sum(len(each) // _CHARACTERS_PER_TOKEN + reply for each in prompts))
+    usage = Usage(len(prompts), sum(likely_tokens(each) + reply for each in prompts))
     alone = settings.changed(proposer=settings.scorer or settings.proposer, scorer=None)
     return add_cost(usage, alone, recall_thinking(alone))
 
