@@ -12,16 +12,10 @@ from tot_gui.files.traces.order import parents_first
 from tot_gui.files.traces.questions import Question
 from tot_gui.files.traces.source import Source
 from tot_gui.files.traces.text.labels import Claim, Label, Sure, add_to, read_node
+from tot_gui.files.traces.text.names import Names, find_statement, read_tag
 from tot_gui.files.traces.text.own_exports import is_own, read_own
 from tot_gui.files.traces.text.sketch import Node, Sketch
-from tot_gui.files.traces.text.verdict import (
-    Names,
-    build,
-    check_direction,
-    find_statement,
-    read_tag,
-    settle,
-)
+from tot_gui.files.traces.text.verdict import build, check_direction, settle
 from tot_gui.thoughts.names import child_label
 from tot_gui.thoughts.numbers import find_decimal_mark, read_number
 from tot_gui.thoughts.snapshot import Snapshot
