@@ -372,3 +372,16 @@ def test_a_server_that_fails_halfway_leaves_the_rest_uncoded_until_it_is_back(ui
     assert "all coded" in ui.text(page) and not ui.banner
     [run] = ui.workspace.log.runs(Filter())
     assert words.result(run).endswith(" of 3 solved")  # one has no label
+
+
+def test_a_code_whose_rival_lacks_its_score_says_so_until_that_comes(ui, page):
+    doubt = "a call failed, so another code may be better"
+    with Loopback() as server:
+        server.script = lambda p: Fail(400) if "Billing > Refund" in p else server.made_up(p)
+        page.state.set_method(server.choice(), mask=False)
+        ui.click("Step a ticket")
+        ui.press("Space", "Space")
+        assert ui.record.winner and doubt in ui.text(ui.find("The ticket's code"))
+        server.script = server.made_up
+        ui.click("Try again")
+    assert ui.record.winner and doubt not in ui.text()

@@ -63,11 +63,14 @@ class CodeStrip(QFrame):
         self.setVisible(bool(record and CATEGORIES in record.graph.settings.inputs))
         is_confirmed = code is not None and self._is_confirmed(code)
         self._use.setEnabled(code is not None and not is_confirmed)
-        restyle(self, "tone", "good" if is_confirmed else "accent")
+        graph = record.graph if record and code and not is_confirmed else None
+        has_failed = graph and any(each.fault and graph.is_live(each) for each in graph)
+        restyle(self, "tone", "good" if is_confirmed else "warning" if has_failed else "accent")
         if code is None:
             self._words.setText("Explore freely: nothing is learnt until you use a code.")
             return
         confidence = confidence_of(code)
         facts = [code.answer or "", "confirmed" if is_confirmed else "not confirmed"]
         facts += [] if confidence is None else [f"{confidence_text(confidence)} confident"]
+        facts += ["a call failed, so another code may be better"] if has_failed else []
         self._words.setText(" · ".join(facts))
