@@ -13,7 +13,7 @@ from tot_gui.tickets.batches.batch import TicketBatch, batches_of, recipe_of
 from tot_gui.tickets.batches.reviews import Review, reviews_in, standing
 from tot_gui.tickets.batches.sources import Export, Sources, export_of, text_of
 from tot_gui.tickets.coding.desk import Desk, Example
-from tot_gui.tickets.coding.starting import name_in, ticket_title
+from tot_gui.tickets.coding.starting import mask_name, name_in, ticket_title
 from tot_gui.tickets.coding.threads import ticket_key
 
 _Found = Iterator[tuple[int, Review]]  # by the row that leads its ticket now
@@ -45,7 +45,8 @@ def _of_these_tickets(batch: TicketBatch, reviews: Sequence[Review]) -> _Found:
     for review in reviews:
         by_name[review.name].append(review)
     for row, thread in batch.export.threads.items() if reviews else ():
-        if named := by_name.get(name_in(ticket_title(thread.name, ""))):
+        names = {name_in(ticket_title(each, "")) for each in (thread.name, mask_name(thread.name))}
+        if named := [review for name in names for review in by_name.get(name, ())]:
             alone = (replace(thread, messages=(message,)) for message in thread.messages)
             texts = [text_of(each, recipe.sources) for each in alone]
             keys = {*map(ticket_key, (*texts, *map(recipe.method.as_scored, texts)))}

@@ -66,8 +66,11 @@ class Desk:
 
     @cached_property
     def masked_inputs(self) -> dict[str, Input]:
+        """Kin are numbered afresh, as a mark is the checksum of what may be a phone number."""
+        marks = dict.fromkeys([0, *(each.kin for each in (*self.examples, *self.corrections))])
+        numbers = {mark: number for number, mark in enumerate(marks)}
         examples, corrections = (
-            [Example(masked(each.text), each.label, each.kin) for each in table]
+            [Example(masked(each.text), each.label, numbers[each.kin]) for each in table]
             for table in (self.examples, self.corrections)
         )
         return Desk(self.tree, examples, corrections).inputs

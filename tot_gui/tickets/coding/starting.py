@@ -1,5 +1,6 @@
 """From tickets to the problems that sessions start from."""
 
+import zlib
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
@@ -50,9 +51,13 @@ class Method(Struct, frozen=True):
     def is_local(self) -> bool:
         return self.settings.proposer.provider == LOCAL
 
+    @property
+    def is_masked(self) -> bool:
+        """The local scorer gets a text whole, to know it among the examples and leave it out."""
+        return self.mask and not self.is_local
+
     def as_scored(self, text: str) -> str:
-        """The local scorer gets it whole, to know a ticket among the examples and leave it out."""
-        return masked(text) if self.mask and not self.is_local else text
+        return masked(text) if self.is_masked else text
 
 
 def ticket_settings(desk: Desk, choice: ModelChoice) -> Settings:
@@ -119,20 +124,31 @@ def ticket_problems(
         inputs = inputs | prompt_inputs(load_template(TEMPLATE).prompts)
         settings = settings.changed(rubric=settings.rubric.with_weights(method.weights))
         starts = [(Thought(text), settings) for text in texts]
+    names = [mask_name(each.name) if method.is_masked else each.name for each in tickets]
     return [
         Problem(
             root,
             settings,
             inputs,
-            title=ticket_title(ticket.name, root.text),
+            title=ticket_title(name, root.text),
             expected=code_text(desk.tree.find(ticket.label) or ticket.label) or None,
         )
-        for ticket, (root, settings) in zip(tickets, starts, strict=True)
+        for ticket, name, (root, settings) in zip(tickets, names, starts, strict=True)
     ]
 
 
 def ticket_title(name: str, text: str) -> str:
     return shorten(f"{name}: {text}", _LONGEST_TITLE) if name else ""
+
+
+def mask_name(name: str) -> str:
+    """A thread may be named by an address or a subject.
+
+    The tag tells masked names apart, so that a review keeps to its ticket. It is too short to
+    give a name back.
+    """
+    hidden, tag = masked(name), zlib.crc32(name.encode(errors="replace")) % 2**16
+    return name if hidden == name else f"#{tag:04x} {hidden}"
 
 
 def name_in(title: str) -> str:
