@@ -81,7 +81,7 @@ class Trace(Draft):
             inputs=inputs or {},
         )
 
-    def _fresh_id(self) -> str:
+    def make_id(self, number: int) -> str:
         return f"n{len(self)}" if len(self) else ROOT
 
 
