@@ -6,17 +6,10 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QFont,
-    QFontMetricsF,
-    QGuiApplication,
-    QPainter,
-    QTextLayout,
-    QTextOption,
-)
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
 
 from tot_gui.drawing.svg_lines import token_for
+from tot_gui.drawing.typefaces import make_font
 from tot_gui.thoughts.text import shorten
 
 # Control characters make an SVG invalid, and direction overrides would spill out of a line.
@@ -51,12 +44,11 @@ def font(style: Style) -> QFont:
 
 
 def _make_font(style: Style) -> QFont:
-    made = QFont(QGuiApplication.font().family())
+    made = make_font()
     made.setPixelSize(style.size)
     made.setWeight(QFont.Weight.DemiBold if style.is_bold else QFont.Weight.Normal)
     made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     made.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
-    made.setFeature(QFont.Tag("liga"), 0)  # or “first” is not found in a PDF
     return made
 
 

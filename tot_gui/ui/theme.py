@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from tot_gui.drawing.icons import draw_icon
 from tot_gui.drawing.palette import DARK, LIGHT, Palette
+from tot_gui.drawing.typefaces import make_font
 from tot_gui.paths import resource
 
 _FILLED_SHARE = 0.9  # of an icon's square
@@ -82,6 +83,7 @@ def apply_theme(mode: str) -> None:
         return
     if not app.styleSheet():
         app.setStyle("Fusion")
+        app.setFont(make_font())
     qt_palette = QPalette(QColor(colours.panel))
     for name, roles in _ROLES.items():
         for role in roles:
