@@ -6,9 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QCheckBox, QPlainTextEdit
 
+from tot_gui.drawing.typefaces import CODE, make_font
 from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.widgets import choice, label, named, restyle, row
@@ -44,7 +44,7 @@ class AgentDialog(Dialog):
         self._reach = label(wrap=True)
         self._form = choice("Form", _FORMS)
         self._text = named(QPlainTextEdit(readOnly=True), "Configuration")
-        self._text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self._text.setFont(make_font(CODE))
         self._text.setTabChangesFocus(True)
         purpose = (
             "An agent that speaks MCP proposes and scores the thoughts, the rules here cut them, "

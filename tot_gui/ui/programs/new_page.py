@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
+from tot_gui.drawing.typefaces import CODE, make_font
 from tot_gui.paths import resource
 from tot_gui.ui.shell.hooks import NewPage
 from tot_gui.ui.widgets import button, choice, column, label, named, row
@@ -22,7 +22,7 @@ class ProgramPage(NewPage):
         self._start = start
         self._example = choice("Example", _EXAMPLES)
         self._code = named(QPlainTextEdit(readOnly=True), "The example's code")
-        self._code.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self._code.setFont(make_font(CODE))
         self._code.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self._code.setTabChangesFocus(True)
         copy = button("Copy", lambda: QApplication.clipboard().setText(self._code.toPlainText()))

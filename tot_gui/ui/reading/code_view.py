@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import (
     QFont,
-    QFontDatabase,
     QPainter,
     QPaintEvent,
     QResizeEvent,
@@ -17,6 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from tot_gui.drawing.lettering import colour
+from tot_gui.drawing.typefaces import CODE, make_font
 from tot_gui.markup.diffs import Row, changed_words
 from tot_gui.markup.syntax import Highlighter
 from tot_gui.ui.theme import palette
@@ -29,7 +29,7 @@ _COLOURED = 1
 
 
 def fixed_font() -> QFont:
-    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    font = make_font(CODE)
     font.setPixelSize(12)
     return font
 

@@ -10,7 +10,6 @@ from msgspec import Struct
 from PySide6.QtCore import QStringListModel, Qt, QUrl
 from PySide6.QtGui import (
     QDesktopServices,
-    QFontDatabase,
     QImage,
     QPainter,
     QTextBlockFormat,
@@ -22,6 +21,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QTextEdit
 
 from tot_gui import preferences
 from tot_gui.drawing.palette import LIGHT
+from tot_gui.drawing.typefaces import CODE, make_font
 from tot_gui.thoughts.snapshot import Snapshot
 from tot_gui.ui.dialogs import Dialog, ask_for_file
 from tot_gui.ui.entry_list import Entry, EntryList
@@ -152,7 +152,7 @@ class TextExportDialog(Dialog):
             document.setMarkdown(text, features.MarkdownDialectGitHub | features.MarkdownNoHTML)
         else:
             self.preview.setLineWrapMode(QTextEdit.LineWrapMode.NoWrap)
-            document.setDefaultFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+            document.setDefaultFont(make_font(CODE))
             document.setPlainText(text)
         self.preview.moveCursor(QTextCursor.MoveOperation.Start)
         self.preview.verticalScrollBar().setValue(0)  # a page is one line, taller than the view
