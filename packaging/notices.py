@@ -22,11 +22,13 @@ application's folder, which you may replace. Their source is at https://code.qt.
 QtAwesome carries icon fonts: Material Design Icons and Remix Icon (Apache 2.0), Font Awesome and
 Elusive Icons (SIL Open Font License 1.1), Phosphor (MIT), and Microsoft's Codicons (CC BY 4.0).
 """
+_TYPEFACES = Path(__file__).parents[1] / "resources" / "fonts" / "LICENSE.txt"
 
 
 def write_notices(path: Path, bundled: Iterable[str]) -> None:
     sources = {os.path.realpath(each) for each in bundled if os.path.isabs(each)}  # noqa: PTH117
-    sections = [_python(), *_distributions(sources), *_system_libraries(sources)]
+    typefaces = "Inter, DejaVu, Noto Emoji and Noto Sans Thai", _read(_TYPEFACES)
+    sections = [_python(), typefaces, *_distributions(sources), *_system_libraries(sources)]
     parts = [_PREFACE, *(f"{'=' * 80}\n{title}\n{'=' * 80}\n\n{text}" for title, text in sections)]
     path.write_text("\n\n".join(parts), "utf-8")
 
