@@ -1,6 +1,6 @@
 """Pan and zoom, layout, and a change's way to the screen: `python -m tests.benchmarks.canvas`.
 
-Name `frames`, `layout` or `changes` to run only that part.
+Name `frames`, `full`, `layout` or `changes` to run only that part.
 """
 
 import gc
@@ -8,6 +8,7 @@ import math
 import os
 import sys
 import time
+from dataclasses import replace
 from functools import partial
 from statistics import median
 
@@ -23,7 +24,9 @@ from tot_gui.drawing.building import build_scene
 from tot_gui.drawing.camera import fitted
 from tot_gui.drawing.folding import Folds
 from tot_gui.drawing.layout import Layers, arrange
+from tot_gui.drawing.lettering import width_of
 from tot_gui.drawing.scene import Arrangement
+from tot_gui.drawing.wrapping import elide, wrap
 from tot_gui.log.store import Log
 from tot_gui.search.reweighing import preview
 from tot_gui.session.session import Session
@@ -67,12 +70,17 @@ def tour(scene):
             yield zoom, centre, QPointF(25, 15) * step
 
 
-def our_frames(graph):
-    """The frames of the tour, and the slowest of the finer ones that follow when a move ends."""
+def open_view(graph):
     view = shown(GraphView())
     view.arrangement = UNFOLDED
     view.show_graph(graph)
     view.viewport().repaint()
+    return view
+
+
+def our_frames(graph):
+    """The frames of the tour."""
+    view = open_view(graph)
 
     def frame(zoom, centre, dragged):
         view.zoom_to(zoom)
@@ -80,15 +88,42 @@ def our_frames(graph):
         view.viewport().repaint()
 
     times = [milliseconds(frame, *stop) for stop in tour(view.drawn)]
-    at_rest = []
-    for stop in list(tour(view.drawn))[::6]:
-        frame(*stop)
-        while view.frame_now().is_hurried:
-            time.sleep(0.02)
-            at_rest.append(milliseconds(QApplication.processEvents))
-        at_rest.append(milliseconds(QApplication.processEvents))
     view.close()
-    return times, max(at_rest)
+    return times
+
+
+def time_full_frames(view):
+    """The finer frame that follows a move, at 30 zooms, with no card pictured or worded before."""
+    scene, whole = view.drawn, fitted(view.drawn.bounds, view.clear_area).zoom
+    for stop, zoom in enumerate([*np.geomspace(whole, 0.3, 12), *np.linspace(0.34, 1.02, 18)]):
+        view.zoom_to(zoom)
+        place = scene.rect(len(scene) * (stop + 10) // 45).center()
+        view.look(view.camera.placing(place, view.area.center()))
+        QApplication.processEvents()  # the frame in motion
+        view.marks = replace(view.marks, progress=str(time.monotonic()))  # spoils every picture
+        for remembered in (wrap, elide, width_of):
+            remembered.cache_clear()
+        time.sleep(0.1)
+        taken = 0
+        while view.frame_now().is_hurried:
+            taken = milliseconds(QApplication.processEvents)
+        yield zoom, taken + milliseconds(QApplication.processEvents)
+
+
+def full_frames_row(name, record, baseline):
+    """Each zoom is painted three times, in turns with the baseline, and the middle time counts."""
+    view, ours, theirs = open_view(record.graph), {}, []
+    for turn in range(3):
+        for stop, (zoom, taken) in enumerate(time_full_frames(view)):
+            ours.setdefault(zoom, []).append(taken)
+            if stop % 3 == turn:
+                theirs.append(baseline.whole_frame(len(theirs) + 1))
+    view.close()
+    print({round(float(z), 2): round(median(t)) for z, t in ours.items()})
+    zoom = max(ours, key=lambda each: median(ours[each]))
+    slowest, frame, once = median(ours[zoom]), median(theirs), max(map(max, ours.values()))
+    figures = [f"{slowest:.1f}", f"{zoom:.0%}", f"{once:.1f}", f"{frame:.1f}"]
+    return [name, *figures, f"{slowest / frame:.2f}×", verdict(2 * slowest <= frame)]
 
 
 class GraphItemView:
@@ -130,10 +165,10 @@ class GraphItemView:
 
 
 def frames_row(name, record, baseline):
-    few = np.percentile(our_frames(SHAPES[name](FEW).graph)[0], 95)
-    moving, at_rest = our_frames(record.graph)
+    few = np.percentile(our_frames(SHAPES[name](FEW).graph), 95)
+    moving = our_frames(record.graph)
     many, theirs = np.percentile(moving, 95), np.percentile(baseline.tour_frames(), 95)
-    figures = [f"{each:.1f}" for each in (many, at_rest, theirs, few)]
+    figures = [f"{each:.1f}" for each in (many, theirs, few)]
     holds = theirs >= 8 * many and many <= 3 * few
     return [name, *figures, f"{theirs / many:.1f}×", f"{many / few:.1f}×", verdict(holds)]
 
@@ -222,12 +257,14 @@ def change_rows(name, record, baseline, log):
 
 
 def main(parts, folder):
-    frames, growth, changes = [], [], []
+    frames, full, growth, changes = [], [], [], []
     for name, make in SHAPES.items():
         record = make(MANY)
         baseline = GraphItemView(record.graph)
         if "frames" in parts:
             frames.append(frames_row(name, record, baseline))
+        if "full" in parts:
+            full.append(full_frames_row(name, record, baseline))
         if "layout" in parts:
             growth.append(growth_row(name, record))
         if "changes" in parts:
@@ -236,9 +273,12 @@ def main(parts, folder):
         baseline.close()
         gc.collect()
     if frames:
-        times = ["100,000 (ms)", "Slowest at rest (ms)", "`pg.GraphItem` (ms)", "1,000 (ms)"]
+        times = ["100,000 (ms)", "`pg.GraphItem` (ms)", "1,000 (ms)"]
         ratios = ["Faster than it (8×)", "Our own at 1,000 (3×)"]
         table("Pan and zoom, 95th-percentile frame", ["Shape", *times, *ratios, "Holds"], frames)
+    if full:
+        times = ["Slowest (ms)", "At zoom", "Worst single time (ms)", "`pg.GraphItem` frame (ms)"]
+        table("Full frames at 100,000", ["Shape", *times, "Ratio (0.5×)", "Holds"], full)
     if growth:
         headings = ["Shape", "10,000 (ms)", "100,000 (ms)", "Exponent", "Linear"]
         table("Layout as the graph grows", headings, growth)
@@ -249,5 +289,5 @@ def main(parts, folder):
 
 if __name__ == "__main__":
     with offscreen_program() as home:
-        main(set(sys.argv[1:]) or {"frames", "layout", "changes"}, home)
+        main(set(sys.argv[1:]) or {"frames", "full", "layout", "changes"}, home)
     finish()

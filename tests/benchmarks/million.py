@@ -11,7 +11,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.benchmarks.canvas import milliseconds, our_frames, shown
+from tests.benchmarks.canvas import milliseconds, open_view, our_frames, shown, time_full_frames
 from tests.benchmarks.opening import first_paint
 from tests.benchmarks.shapes import bushy
 from tests.benchmarks.stalls import until_idle
@@ -42,7 +42,12 @@ def navigating(log, session_id):
 
     keys = [milliseconds(press, key) for key in _KEYS]
     assert window.workspace.selection
-    frames, at_rest = our_frames(window.workspace.record.graph)
+    frames, view = (
+        our_frames(window.workspace.record.graph),
+        open_view(window.workspace.record.graph),
+    )
+    at_rest = max(taken for _, taken in time_full_frames(view))
+    view.close()
     window.close()
     return keys, frames, at_rest
 

@@ -1,7 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tot_gui.drawing.lettering import BODY, elide, printable, width_of, wrap
+from tot_gui.drawing.lettering import BODY, printable, width_of
+from tot_gui.drawing.wrapping import elide, wrap
 
 PIECES = [
     "word ",

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
-from tot_gui.drawing.lettering import BODY, TITLE, colour, draw_line, elide, width_of, wrap
+from tot_gui.drawing.lettering import BODY, TITLE, colour, draw_line, width_of
 from tot_gui.drawing.palette import LIGHT
+from tot_gui.drawing.wrapping import elide, wrap
 from tot_gui.thoughts.text import shorten
 
 _WIDTH, _MARGIN, _TOP, _BETWEEN_ROWS = 860, 24, 82, 6

@@ -1,4 +1,4 @@
-"""Paints one box. Given less room a card says less, down to a chip of one line."""
+"""Paints one box. Given less room a card says less, down to its title and score."""
 
 from dataclasses import dataclass
 
@@ -16,24 +16,26 @@ from tot_gui.drawing.lettering import (
     Style,
     colour,
     draw_line,
-    elide,
-    ending_of,
+    make_pen,
     reads_right_to_left,
     width_of,
-    wrap,
 )
 from tot_gui.drawing.palette import Palette
 from tot_gui.drawing.shading import shade
 from tot_gui.drawing.sizing import FOOTER, HEADER, PADDING
+from tot_gui.drawing.wrapping import elide, one_line, shorten_label, wrap
 
 RADIUS = 8.0
 _ICON = 14.0
 _SHORTEST_LABEL = 44.0
 _SHORTEST_STUB = 6.0
+NARROWEST_CARD = 130.0
+_NARROWEST_WITH_SIGN = 160.0  # of a chip whose outline tells its state
+_TOLD_BY_OUTLINE = (faces.PROBLEM, faces.OPEN, faces.EXPANDED, faces.PRUNED, faces.MUTED)
+_CHIP_LINE, _CHIP_PADDING = 16.0, 6.0
 _SHORTEST_BAR = 20.0
-_SHORTEST_CAPTION = 64.0  # half a word says less than the icon
 SHORTEST_CARD = HEADER + BODY.line_height + FOOTER - 1
-_DASHES = {"solid": [], "dashed": [4.0, 3.0], "dotted": [1.5, 2.5]}
+_NO_PEN = QPen(Qt.PenStyle.NoPen)
 
 
 @dataclass(frozen=True)
@@ -41,10 +43,11 @@ class CardPainter:
     painter: QPainter
     palette: Palette
 
-    def card(self, rect: QRectF, face: Face, is_lit: bool) -> None:
-        self._plate(rect, face, is_lit)
-        if rect.height() < SHORTEST_CARD:
-            self._chip(rect, face)
+    def card(self, rect: QRectF, face: Face, is_lit: bool, *, is_terse: bool = False) -> None:
+        is_whole = rect.height() >= SHORTEST_CARD and rect.width() >= NARROWEST_CARD
+        self._plate(rect, face, is_lit, has_shadow=is_whole)
+        if is_terse or not is_whole:
+            self._chip(rect, face, is_terse)
             return
         inner = rect.adjusted(PADDING, HEADER, -PADDING, -FOOTER)
         self._header(inner.left(), inner.right(), rect.top() + 16, face)
@@ -56,53 +59,62 @@ class CardPainter:
     def stub(self, rect: QRectF, text: str) -> None:
         has_words = rect.height() >= _SHORTEST_STUB
         if not has_words or rect.height() >= SMALL.size:  # else the outline would cross them
-            self._rounded(rect, self.palette.hover, self._pen(self.palette.line, 1, "dashed"), 14)
+            self._rounded(rect, self.palette.hover, make_pen(self.palette.line, 1, "dashed"), 14)
         if has_words:
             line = text if width_of(text, LABEL) <= rect.width() - 8 else text.split()[0]
             left = rect.center().x() - width_of(line, LABEL) / 2
-            draw_line(self.painter, left, rect.center().y(), line, LABEL, self.palette.dim_text)
+            if left >= rect.left():
+                draw_line(self.painter, left, rect.center().y(), line, LABEL, self.palette.dim_text)
 
     def placeholder(self, rect: QRectF, progress: str) -> None:
         palette = self.palette
-        self._rounded(rect, palette.accent_wash, self._pen(palette.accent, 1, "dashed"))
+        self._rounded(rect, palette.hover, make_pen(palette.faint_text, 1, "dashed"))
         left, middle = rect.left() + PADDING, rect.top() + min(16, rect.height() / 2)
         room = rect.width() - 2 * PADDING
-        draw_line(self.painter, left, middle, elide(progress, LABEL, room), LABEL, palette.accent)
+        line = elide(progress, LABEL, room, whole_words=True)
+        draw_line(self.painter, left, middle, line, LABEL, palette.dim_text)
         if rect.height() >= SHORTEST_CARD:
             self.painter.setPen(Qt.PenStyle.NoPen)
-            self.painter.setBrush(colour(palette.accent, 0.16))
+            self.painter.setBrush(colour(palette.faint_text, 0.2))
             for top, share in ((HEADER + 3, 1.0), (HEADER + 15, 0.6)):
                 self.painter.drawRoundedRect(QRectF(left, rect.top() + top, room * share, 7), 3, 3)
 
-    def _plate(self, rect: QRectF, face: Face, is_lit: bool) -> None:
+    def _plate(self, rect: QRectF, face: Face, is_lit: bool, *, has_shadow: bool) -> None:
         palette = self.palette
         fill, ink, weight = palette.card if face.is_live else palette.canvas, palette.line, 1.0
         if face.state is faces.WINNER:
             fill, ink, weight = palette.good_wash, palette.good, 2.0
+        elif face.state is faces.WRONG:
+            ink, weight = palette.danger, 2.0
         elif face.state in (faces.DEAD_END, faces.CRASHED):
             fill, ink = palette.danger_wash, palette.danger
-        else:
-            fill = palette.accent_wash if is_lit else fill
-            ink, weight = (palette.accent, 1.6) if face.is_best else (ink, weight)
+        elif face.is_best:
+            fill, ink, weight = palette.accent_wash, palette.accent, 1.6
+        elif is_lit:
+            fill, ink = palette.hover, palette.faint_text
         if face.shade >= 0:
             fill = shade(palette, face.shade)
-        if face.is_live and not palette.is_dark and rect.height() >= SHORTEST_CARD:
-            self._rounded(rect.translated(0, 2), palette.border, QPen(Qt.PenStyle.NoPen))
-        self._rounded(rect, fill, self._pen(ink, weight, face.state.outline))
+        if has_shadow and face.is_live and not palette.is_dark:
+            self._rounded(rect.translated(0, 2), palette.border, _NO_PEN)
+        self._rounded(rect, fill, make_pen(ink, weight, face.state.outline))
 
     def _header(self, left: float, right: float, middle: float, face: Face) -> None:
-        right = self._score(right, middle, face, SCORE)
+        """The score, then as much as fits of the state, badges, label and caption."""
+        if width_of(face.score, SCORE) <= right - left:
+            right = self._score(right, middle, face, SCORE)
+        if right - left < _ICON - 3:
+            return
         left = self._sign(left - 1, middle, face.state, face.ink) + 4
         for badge in reversed(face.badges):
             if right - left > 2 * _ICON:
                 right = self._sign(right - _ICON, middle, badge, badge.ink) - _ICON - 3
-        # A long label gives way to the caption. Its end is what tells it from its siblings'.
+        # A long label gives way to the caption.
         room = right - left - (width_of(face.caption, SMALL) + 8 if face.caption else 0)
-        label = ending_of(face.label, LABEL, min(max(room, _SHORTEST_LABEL), right - left))
-        draw_line(self.painter, left, middle, label, LABEL, self.palette.dim_text)
-        left += width_of(label, LABEL) + 7
-        if face.caption and right - left >= min(width_of(face.caption, SMALL), _SHORTEST_CAPTION):
-            caption = elide(face.caption, SMALL, right - left)
+        room = min(max(room, _SHORTEST_LABEL), right - left)
+        if label := shorten_label(face.label, LABEL, room):
+            draw_line(self.painter, left, middle, label, LABEL, self.palette.dim_text)
+            left += width_of(label, LABEL) + 7
+        if caption := elide(face.caption, SMALL, (right - left) // 1, whole_words=True):
             ink = self.palette.warning if face.state is faces.PRUNED else self._ink(face.state)
             draw_line(self.painter, left, middle, caption, SMALL, ink)
 
@@ -111,11 +123,13 @@ class CardPainter:
         palette = self.palette
         width, height = round(area.width()), area.height() + 0.5
         room = height - (SMALL.line_height if face.subtitle else 0)
-        lines = wrap(face.title, BODY, width, max(1, int(room // BODY.line_height)))
-        self._lines(area, lines, BODY, palette.text if face.is_live else palette.dim_text)
+        most = max(1, int(room // BODY.line_height))
+        lines = wrap(face.title, BODY, width, most, whole_words=True)
+        self._lines(area, lines, BODY, self._title_ink(face))
         if face.subtitle:
             used = max(1, len(lines)) * BODY.line_height
-            lines = wrap(face.subtitle, SMALL, width, int((height - used) // SMALL.line_height))
+            most = int((height - used) // SMALL.line_height)
+            lines = wrap(face.subtitle, SMALL, width, most, whole_words=True)
             self._lines(area.adjusted(0, used, 0, 0), lines, SMALL, palette.dim_text)
 
     def _lines(self, area: QRectF, lines: tuple[str, ...], style: Style, ink: str) -> None:
@@ -125,19 +139,38 @@ class CardPainter:
             middle = area.top() + (number + 0.5) * style.line_height
             draw_line(self.painter, left, middle, line, style, ink)
 
-    def _chip(self, rect: QRectF, face: Face) -> None:
-        palette, middle = self.palette, rect.center().y()
-        left, right = rect.left() + 6, rect.right() - 7
-        ink = palette.text if face.is_live else palette.dim_text
-        if rect.height() >= 2 * BODY.line_height + 1:
-            self._header(left + 1, right, middle - 8, face)
-            middle += 8
-        else:
-            left = self._sign(left, middle, face.state, face.ink) + 4
+    def _chip(self, rect: QRectF, face: Face, is_terse: bool) -> None:
+        left, right = rect.left() + _CHIP_PADDING, rect.right() - _CHIP_PADDING
+        middle, rows = rect.center().y(), int((rect.height() - 5) // _CHIP_LINE)
+        if rect.height() < BODY.size:
+            return
+        if rows < 2 or is_terse:
+            self._one_line(left, right, middle, face)
+            return
+        lines, style = _fit_title(face.title, right - left, rows - 1)
+        middle -= len(lines) * _CHIP_LINE / 2
+        self._header(left + 1, right, middle, face)
+        for line in lines:
+            middle += _CHIP_LINE
+            draw_line(self.painter, left, middle, line, style, self._title_ink(face))
+
+    def _one_line(self, left: float, right: float, middle: float, face: Face) -> None:
+        is_narrow = right - left < _NARROWEST_WITH_SIGN
+        if width_of(face.score, LABEL) <= right - left:
             right = self._score(right, middle, face, LABEL)
-        # In steps, so that zooming does not lay the text out again for every frame.
-        line = elide(face.title, BODY, (right - left) // 6 * 6)
-        draw_line(self.painter, left, middle, line, BODY, ink)
+        room, sign = right - left, _ICON + 4
+        # A whole word says more than a sign that the outline repeats.
+        is_bare = is_narrow and face.state in _TOLD_BY_OUTLINE
+        is_bare = is_bare and width_of(one_line(face.title), BODY) > room - sign
+        lines, style = _fit_title(face.title, room if is_bare else room - sign, 1)
+        if not (is_bare and lines) and room >= _ICON:
+            left = self._sign(left, middle, face.state, face.ink) + 4
+        if not lines:
+            lines, style = (shorten_label(face.label, LABEL, room - sign),), LABEL
+        draw_line(self.painter, left, middle, lines[0], style, self._title_ink(face))
+
+    def _title_ink(self, face: Face) -> str:
+        return self.palette.text if face.is_live or face.is_lost else self.palette.dim_text
 
     def _score(self, right: float, middle: float, face: Face, style: Style) -> float:
         """Returns where the room to its left ends."""
@@ -154,24 +187,22 @@ class CardPainter:
             return right
         style, ink = (LABEL, TRAIL_INK) if face.is_on_trail else (SMALL, "dim_text")
         fits = width_of(face.visits, style) <= right - left
-        line = elide(
-            face.visits if fits else face.visits.replace("value ", ""), style, right - left
-        )
+        words = face.visits if fits else face.visits.replace("value ", "")
+        line = elide(words, style, right - left, whole_words=True)
         start = right - width_of(line, style)
         draw_line(self.painter, start, middle, line, style, self.palette.named(ink))
         return start - 7
 
     def _bar(self, track: QRectF, face: Face) -> None:
-        no_pen = QPen(Qt.PenStyle.NoPen)
-        self._rounded(track, self.palette.border, no_pen)
+        self._rounded(track, self.palette.border, _NO_PEN)
         if face.fraction:
             track.setWidth(max(track.height(), track.width() * face.fraction))
             ink = self._score_ink(face, self.palette.faint_text)
-            self._rounded(track, ink if face.is_live else self.palette.line, no_pen)
+            self._rounded(track, ink if face.is_live else self.palette.line, _NO_PEN)
 
     def _score_ink(self, face: Face, usual: str) -> str:
-        if face.state is faces.WINNER:
-            return self.palette.good
+        if face.state in (faces.WINNER, faces.WRONG):
+            return self._ink(face.state)
         if not face.is_live:
             return self.palette.dim_text
         return self.palette.accent if face.is_best else usual
@@ -184,15 +215,21 @@ class CardPainter:
     def _ink(self, sign: faces.Sign) -> str:
         return self.palette.named(sign.ink)
 
-    def _pen(self, ink: str, weight: float, outline: str = "solid") -> QPen:
-        pen = QPen(colour(ink), weight)
-        if dashes := _DASHES[outline]:
-            pen.setDashPattern(dashes)
-            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        return pen
-
     def _rounded(self, rect: QRectF, fill: str | None, pen: QPen, radius: float = RADIUS) -> None:
         self.painter.setPen(pen)
         self.painter.setBrush(colour(fill) if fill else Qt.BrushStyle.NoBrush)
         radius = min(radius, rect.height() / 2)
         self.painter.drawRoundedRect(rect, radius, radius)
+
+
+def _fit_title(title: str, width: float, most_lines: int) -> tuple[tuple[str, ...], Style]:
+    """In small letters, if only those leave room for a long word."""
+    width = width // 6 * 6  # in steps, so that zooming does not lay it out again for every frame
+    for style in (BODY, SMALL):
+        if most_lines > 1:
+            lines = wrap(title, style, width, most_lines, whole_words=True)
+        else:
+            lines = tuple(filter(None, [elide(title, style, width, whole_words=True)]))
+        if len(lines) == most_lines or (lines and not lines[-1].endswith("…")):
+            break
+    return lines, style

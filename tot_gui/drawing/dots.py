@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter, QPen
 from tot_gui.drawing.batches import draw_lines, draw_rects
 from tot_gui.drawing.boxes import CARD, WAYPOINT
 from tot_gui.drawing.culling import Spans
+from tot_gui.drawing.faces import find_winners_sign
 from tot_gui.drawing.frame import Frame
 from tot_gui.drawing.lettering import colour
 from tot_gui.drawing.scene import Scene
@@ -157,8 +158,11 @@ def _paint_marks(painter: QPainter, frame: Frame, size: float) -> None:
         (palette.danger, marks.would_be_cut),
         (palette.good, marks.comes_back),
         *((palette.named(name), [thought_id]) for thought_id, name in marks.tints.items()),
-        (palette.good, [winner.id] if winner else []),
-        (palette.text, marks.selected),
+        (
+            palette.named(find_winners_sign(scene.standings, marks).ink),
+            [winner.id] if winner else [],
+        ),
+        (palette.dim_text, marks.selected),
     ]
     for ink, members in (each for each in ringed if each[1]):
         spans = _spans_of(scene, frozenset(members))

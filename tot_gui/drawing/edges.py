@@ -53,7 +53,7 @@ TRAIL = Stroke(13.0, TRAIL_INK, opacity=0.25)
 _THICKEST = 8.0  # the edge with the most visits, once it has this many:
 _FEWEST_FOR_THICKEST = 10
 SKIP = replace(PLAIN, sign="dots-horizontal")
-_GLOW = Stroke(9.0, "accent", opacity=0.18)
+_GLOW = Stroke(7.0, "faint_text", opacity=0.2)
 
 
 def paint_edges(painter: QPainter, frame: Frame) -> None:
@@ -168,7 +168,7 @@ def _stroke(frame: Frame, target: int) -> Stroke:
     scene = frame.scene
     kind, row = scene.boxes.kind[target], scene.boxes.owner[target]
     if kind not in (CARD, WAYPOINT):
-        return Stroke(1.4, "accent", is_dotted=True) if kind == PLACEHOLDER else FAINT
+        return INFERRED if kind == PLACEHOLDER else FAINT
     thought = scene.owner(target)
     stroke = MERGE if len(thought.parents) > 1 else PLAIN
     if thought.operation == "refine":

@@ -13,8 +13,9 @@ from tot_gui.drawing.scene import Scene
 from tot_gui.drawing.sizing import MOST_MEASURED
 from tot_gui.thoughts.rules import Floats, Ints, Mask
 
-_SMALLEST_CHIP = (50, 12)  # pixels
-_SMALLEST_CHIP_AMONG_MANY = (80, 20)  # or a frame could hold a thousand of them
+# In pixels, the least that holds a word and a score: on one line, or on two.
+_SMALLEST_CHIPS = ((94, 14), (72, 30))
+_SMALLEST_CHIPS_AMONG_MANY = ((104, 20),)  # or a frame could hold hundreds of them
 _OVERHANG = 12  # pixels by which rings and tags reach past their box
 
 
@@ -27,6 +28,7 @@ class Frame:
     marks: Marks
     lit: Mask | None = None  # by row: the selection and all that fed it
     is_hurried: bool = False  # the view is moving, and a finer frame will follow
+    covered: float = 0  # pixels at the foot of the area, where controls float
 
     @property
     def print_scale(self) -> float:
@@ -35,6 +37,11 @@ class Frame:
     @property
     def shows_dots(self) -> bool:
         return shows_dots(self.scene, self.camera)
+
+    @property
+    def is_terse(self) -> bool:
+        """Whether there are too many cards in view for more than a title and score on each."""
+        return len(self.scene) > MOST_MEASURED and self.camera.zoom < SMALLEST_PRINT
 
     @cached_property
     def reach(self) -> tuple[Ints, float, float]:
@@ -64,8 +71,8 @@ class Frame:
 
 
 def shows_dots(scene: Scene, camera: Camera) -> bool:
-    """Whether the cards would be too small for even one line of text."""
+    """Whether the cards would be too small for a word and a score."""
     size = scene.point(*scene.usual_size)
     width, height = size.x() * camera.scale_x, size.y() * camera.scale_y
-    least = _SMALLEST_CHIP_AMONG_MANY if len(scene) > MOST_MEASURED else _SMALLEST_CHIP
-    return width < least[0] or height < least[1]
+    least = _SMALLEST_CHIPS_AMONG_MANY if len(scene) > MOST_MEASURED else _SMALLEST_CHIPS
+    return not any(width >= wide and height >= high for wide, high in least)

@@ -6,8 +6,9 @@ from PySide6.QtCore import QMarginsF, QRectF
 from PySide6.QtGui import QPainter
 
 from tot_gui.drawing.frame import Frame
-from tot_gui.drawing.lettering import LABEL, colour, draw_line, elide, width_of, wrap
+from tot_gui.drawing.lettering import LABEL, colour, draw_line, width_of
 from tot_gui.drawing.scene import Scene
+from tot_gui.drawing.wrapping import elide, wrap
 from tot_gui.registry import level_name
 
 _BAND, _GUTTER = 32.0, 104.0
@@ -38,18 +39,27 @@ def paint_headings(painter: QPainter, frame: Frame) -> None:
     levels = frame.reach[0]
     first_level = scene.owner(0).level
     for level in levels[(levels + first_level) % stride == 0].tolist():
-        name = level_name(scene.graph.settings, scene.graph_level(level))
+        number = scene.graph_level(level)
+        name = level_name(scene.graph.settings, number)
         start = frame.camera.to_pixel(scene.point(scene.level_start[level], 0))
         length = (scene.level_end[level] - scene.level_start[level]) * frame.scales[0]
+        room = max(length, pitch * stride - 8)
+        if level + stride < len(scene.level_start):
+            room = (scene.level_start[level + stride] - scene.level_start[level]) * frame.scales[
+                0
+            ] - 6
         if top_down:
-            lines = wrap(name, LABEL, _GUTTER - 24, 2 if length > 2 * LABEL.line_height else 1)
-            for number, line in enumerate(lines):
-                middle = start.y() + min(length / 2, 12) + number * LABEL.line_height
-                left = band.right() - 18 - width_of(line, LABEL)
+            most = 2 if length > 2 * LABEL.line_height else 1
+            lines = wrap(name, LABEL, _GUTTER - 18, most, whole_words=True) or (str(number),)
+            for row, line in enumerate(lines):
+                middle = start.y() + min(length / 2, 12) + row * LABEL.line_height
+                left = band.right() - 17 - width_of(line, LABEL)
                 draw_line(painter, left, middle, line, LABEL, palette.dim_text)
             rule = QRectF(band.right() - 12, start.y(), 1, length)
         else:
-            line = elide(name, LABEL, max(length, pitch * stride - 8) // 4 * 4)
+            line = elide(name, LABEL, room // 4 * 4, whole_words=True)
+            if not line or (line != name and name.endswith(f" {number}")):
+                line = str(number)  # it says more than “Level…”
             if stride > 1 and start.x() + width_of(line, LABEL) > area.right():
                 continue
             draw_line(painter, start.x() + 1, band.top() + 10, line, LABEL, palette.dim_text)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 from tot_gui.drawing import edges, faces
 from tot_gui.drawing.boxes import CARD
 from tot_gui.drawing.building import LARGE
+from tot_gui.drawing.decimals import count_decimals, format_with
 from tot_gui.drawing.edges import Stroke, draw_curves
 from tot_gui.drawing.faces import Sign, face_of
 from tot_gui.drawing.icons import draw_icon
@@ -16,7 +17,7 @@ from tot_gui.drawing.marks import Marks
 from tot_gui.drawing.palette import Palette
 from tot_gui.drawing.scene import Scene
 from tot_gui.drawing.shading import STEPS, Shading, shade
-from tot_gui.thoughts.text import format_score, shorten
+from tot_gui.thoughts.text import shorten
 
 Entry = tuple[str, Sign | Stroke | Shading]
 
@@ -63,7 +64,7 @@ def entries_used(scene: Scene, marks: Marks) -> Sequence[Entry]:
 def colour_key(marks: Marks) -> list[Entry]:
     if not (shading := marks.shading):
         return []
-    low, high = map(format_score, shading.range)
+    low, high = (format_with(each, count_decimals(shading.range)) for each in shading.range)
     return [(f"{shorten(shading.name, 24)}, {low} to {high}", shading)]
 
 

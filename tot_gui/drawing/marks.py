@@ -8,6 +8,8 @@ from tot_gui.drawing.shading import Shading
 from tot_gui.thoughts.snapshot import Snapshot
 
 _LOSSES = ("pruned", "lost_final_pick")
+_MISSES = (*_LOSSES, "never_proposed")
+LOST_WORDS = "right answer lost here"
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Marks:
     kept_in_sight: Collection[str] = ()
     found: frozenset[str] = frozenset()
     lost: str | None = None  # where the right answer was lost
+    wrong: str | None = None  # a winner that is known not to be the right answer
     noted: Collection[str] = ()
     bookmarked: Collection[str] = ()
     is_finished: bool = True  # until then, the winner is only ahead
@@ -37,7 +40,9 @@ class Marks:
 
 def marks_of(record: Snapshot) -> Marks:
     notes, diagnosis = record.annotations, record.diagnosis
+    winner = record.winner if diagnosis and diagnosis.kind in _MISSES else None
     return Marks(
+        wrong=winner.id if winner else None,
         lost=diagnosis.thought if diagnosis and diagnosis.kind in _LOSSES else None,
         noted=notes.notes.keys() | notes.dead_end_reasons.keys(),
         bookmarked=notes.bookmarks,

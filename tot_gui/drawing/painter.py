@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from tot_gui.drawing.boxes import CARD, FOLDED_STUB, PLACEHOLDER, PRUNED_STUB, WAYPOINT
+from tot_gui.drawing.callouts import paint_callouts
 from tot_gui.drawing.cards import CardPainter
 from tot_gui.drawing.dots import paint_dots
 from tot_gui.drawing.edges import paint_edges, sketch_edges
@@ -21,6 +22,8 @@ def paint_graph(painter: QPainter, frame: Frame, sprites: Sprites | None = None)
     """`sprites` are for the screen only, as they turn text into pixels."""
     if frame.shows_dots:
         paint_dots(painter, frame)
+        if not frame.is_hurried:
+            paint_callouts(painter, frame)
         return
     scene = frame.scene
     boxes = scene.box_spans.within(*frame.reach)
@@ -70,7 +73,7 @@ def _paint_box(painter: QPainter, frame: Frame, box: int, pixels: QRectF) -> Non
     if kind == CARD:
         is_lit = frame.lit is not None and bool(frame.lit[row])
         face = face_of(scene.standings, row, frame.marks, scene.arrangement.full_text)
-        cards.card(rect, face, is_lit)
+        cards.card(rect, face, is_lit, is_terse=frame.is_terse)
     elif kind == PRUNED_STUB:
         cards.stub(rect, f"+{scene.shown.pruned[row]:,} pruned")
     elif kind == FOLDED_STUB:

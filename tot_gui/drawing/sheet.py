@@ -11,13 +11,14 @@ from tot_gui.drawing import legend
 from tot_gui.drawing.camera import Camera, fitted
 from tot_gui.drawing.frame import Frame
 from tot_gui.drawing.headings import heading_margins, paint_headings
-from tot_gui.drawing.lettering import BODY, SCORE, SMALL, TITLE, Style, colour, draw_line, wrap
+from tot_gui.drawing.lettering import BODY, SCORE, SMALL, TITLE, Style, colour, draw_line
 from tot_gui.drawing.marks import Marks
 from tot_gui.drawing.omissions import omissions_of
 from tot_gui.drawing.painter import paint_graph
 from tot_gui.drawing.palette import Palette
 from tot_gui.drawing.scene import Scene
 from tot_gui.drawing.squeezing import squeezed
+from tot_gui.drawing.wrapping import wrap
 
 NINE_POINT = 12.05 / SMALL.size  # the zoom at which the smallest text is, at 96 pixels an inch
 

@@ -6,12 +6,13 @@ import numpy as np
 
 from tot_gui.drawing.boxes import CARD, FOLDED_STUB, PLACEHOLDER, PRUNED_STUB, Boxes
 from tot_gui.drawing.faces import words_of
-from tot_gui.drawing.lettering import BODY, LABEL, SMALL, natural_width, one_line, width_of, wrap
+from tot_gui.drawing.lettering import BODY, LABEL, SMALL, width_of
+from tot_gui.drawing.standings import Standings
+from tot_gui.drawing.wrapping import measure_widest_word, natural_width, one_line, wrap
 from tot_gui.thoughts.columns import GLOSSED
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.limits import MAX_TEXT_LENGTH
 from tot_gui.thoughts.rules import Floats
-from tot_gui.thoughts.text import format_score
 from tot_gui.thoughts.thought import Thought
 from tot_gui.thoughts.titles import title_of
 from tot_gui.thoughts.wording import cut_caption
@@ -61,6 +62,9 @@ def _measured(
     thoughts = [graph.thoughts[row] for row in boxes.owner[cards].tolist()]
     level_width = np.full(boxes.level[-1] + 1, float(_NARROWEST))
     np.maximum.at(level_width, boxes.level[cards], [_width(graph, t, full_text) for t in thoughts])
+    if np.isfinite(widest).any():  # narrowed for a page, a card still holds its longest word
+        words = [measure_widest_word(" ".join(words_of(graph, t))[:300], BODY) for t in thoughts]
+        np.maximum.at(widest, boxes.level[cards], np.ceil(words) + 2 * PADDING + 1)
     width, height = level_width.clip(max=widest)[boxes.level], np.zeros(len(boxes.kind))
     height[cards] = [
         _height(graph, *pair, full_text)
@@ -69,15 +73,14 @@ def _measured(
     return width, height
 
 
-def chip_widths(graph: ThoughtGraph, boxes: Boxes) -> Floats:
+def chip_widths(standings: Standings, boxes: Boxes) -> Floats:
     """For each level, the width at which its thoughts would each fit on one line."""
     widths = np.full(boxes.level[-1] + 1, float(_NARROWEST_CHIP))
     is_card = boxes.kind == CARD
     for row, level in zip(boxes.owner[is_card].tolist(), boxes.level[is_card], strict=True):
-        thought = graph.thoughts[row]
-        score = graph.score(thought)
-        width = width_of(one_line(title_of(graph, thought)), BODY) + _CHIP_PARTS
-        width += 0 if score is None else width_of(format_score(score), LABEL)
+        thought = standings.graph.thoughts[row]
+        width = width_of(one_line(title_of(standings.graph, thought)), BODY) + _CHIP_PARTS
+        width += width_of(standings.format_score(thought), LABEL)
         widths[level] = max(widths[level], min(width, _WIDEST_IN_FULL))
     return widths
 

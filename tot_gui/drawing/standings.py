@@ -6,11 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
+from tot_gui.drawing.decimals import count_decimals, format_with
 from tot_gui.registry import is_close_call, strategy_for
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.rules import Mask
 from tot_gui.thoughts.thought import Thought
 from tot_gui.thoughts.winner import tip, winner
+
+_MOST_COMPARED = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,18 @@ class Standings:
     @cached_property
     def on_best_path(self) -> Mask:
         return lineage(self.graph, [self.tip.id])
+
+    @cached_property
+    def decimals(self) -> int | None:
+        """Of every score that is drawn."""
+        step = len(self.graph) // _MOST_COMPARED + 1
+        scores = self.graph.columns.merits(self.graph.settings.rubric, slice(None, None, step))
+        return count_decimals(scores.tolist(), is_sample=step > 1)
+
+    def format_score(self, thought: Thought) -> str:
+        """Empty when it has none."""
+        score = self.graph.score(thought)
+        return "" if score is None else format_with(score, self.decimals)
 
     @cached_property
     def trail(self) -> frozenset[str]:

@@ -10,8 +10,9 @@ from pathlib import Path
 from PySide6.QtCore import QLocale, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPageSize, QPainter
 
-from tot_gui.drawing.lettering import Style, colour, draw_line, elide, font, width_of, wrap
+from tot_gui.drawing.lettering import Style, colour, draw_line, font, width_of
 from tot_gui.drawing.palette import LIGHT
+from tot_gui.drawing.wrapping import elide, wrap
 from tot_gui.files.exports.brief import Brief, Section, build_brief
 from tot_gui.files.exports.rich_text import write_html
 from tot_gui.files.images import encode_png, write_pages

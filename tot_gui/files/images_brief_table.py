@@ -7,8 +7,9 @@ from functools import cached_property, partial
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from tot_gui.drawing.lettering import Style, colour, draw_line, elide, width_of, wrap
+from tot_gui.drawing.lettering import Style, colour, draw_line, width_of
 from tot_gui.drawing.palette import LIGHT
+from tot_gui.drawing.wrapping import elide, wrap
 from tot_gui.files.exports.comparison import Cell, Comparison, Row
 
 _TEXT, _STRONG = Style(11, 14), Style(11, 14, is_bold=True)

@@ -102,7 +102,7 @@ class Tree:
         layers = Layers(boxes.level, is_card * (_CHIP - _CLOSER), boxes.sources, boxes.targets)
         across = arrange(layers)
         order = np.lexsort((across, boxes.level))
-        widths = chip_widths(self.graph, boxes) + _SLACK
+        widths = chip_widths(scene.standings, boxes) + _SLACK
         whole, gaps = self.width / _ZOOM - 2 * _MARGIN, len(widths) - 1
         room = whole - gaps * _GAP
         # The page's title has asked the question already, so that gives way first.

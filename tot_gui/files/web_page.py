@@ -11,16 +11,18 @@ from typing import Any
 import numpy as np
 
 from tot_gui.drawing.boxes import CARD
+from tot_gui.drawing.decimals import count_decimals, format_with
 from tot_gui.drawing.lettering import printable
+from tot_gui.drawing.marks import Marks
 from tot_gui.drawing.sheet import Sheet
+from tot_gui.drawing.standings import Standings
 from tot_gui.markup.diffs import Diff
 from tot_gui.markup.pages import is_markdown, thought_html
 from tot_gui.markup.syntax import INKS
 from tot_gui.paths import resource
 from tot_gui.thoughts.fields import format_figures
-from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.languages import language_of
-from tot_gui.thoughts.text import format_score, shorten
+from tot_gui.thoughts.text import shorten
 from tot_gui.thoughts.thought import Thought
 from tot_gui.thoughts.titles import is_a_page, title_of
 from tot_gui.thoughts.wording import reasons_of, verdict
@@ -34,7 +36,7 @@ def web_page(sheet: Sheet, svg: str, title: str, caption: str) -> str:
     )
     boxes = np.flatnonzero(scene.boxes.kind == CARD)
     cards = [
-        {"rect": rect, **_card(scene.graph, scene.owner(box), sheet.marks.lost)}
+        {"rect": rect, **_card(scene.standings, scene.owner(box), sheet.marks)}
         for box, rect in zip(
             boxes.tolist(), sheet.frame.rects(boxes).round(1).tolist(), strict=True
         )
@@ -57,10 +59,11 @@ def web_page(sheet: Sheet, svg: str, title: str, caption: str) -> str:
     )
 
 
-def _card(graph: ThoughtGraph, thought: Thought, lost: str | None) -> dict[str, Any]:
+def _card(standings: Standings, thought: Thought, marks: Marks) -> dict[str, Any]:
     """All plain text, but for `html`."""
-    score, language = graph.score(thought), language_of(thought)
-    facts = {name: format_score(value) for name, value in thought.criteria.items()}
+    graph, language, lost = standings.graph, language_of(thought), marks.lost
+    decimals = count_decimals(thought.criteria.values())
+    facts = {name: format_with(value, decimals) for name, value in thought.criteria.items()}
     facts |= format_figures(thought)
     parent = graph[thought.parents[0]] if thought.parents else None
     changes = None
@@ -70,6 +73,7 @@ def _card(graph: ThoughtGraph, thought: Thought, lost: str | None) -> dict[str, 
     data = None if thought.data is None else json.dumps(thought.data, indent=2, ensure_ascii=False)
     remarks = (
         "The right answer was lost here." if thought.id == lost else "",
+        "It won, but it is the wrong answer." if thought.id == marks.wrong else "",
         "A failed attempt." if thought.failed else verdict(graph, thought),
         thought.gloss if thought.gloss != thought.title else "",
         *(f"{about}: {reason}" for about, reason in reasons_of(thought).items()),
@@ -79,7 +83,7 @@ def _card(graph: ThoughtGraph, thought: Thought, lost: str | None) -> dict[str, 
         "title": shorten(title_of(graph, thought), 200),
         "isTitled": bool(thought.title) or is_a_page(thought),
         "isLost": thought.id == lost,
-        "score": "" if score is None else format_score(score),
+        "score": standings.format_score(thought),
         "remarks": list(filter(None, remarks)),
         "facts": list(facts.items()),
         "html": thought_html(thought),

@@ -8,6 +8,7 @@ from tot_gui.drawing.camera import SMALLEST_PRINT, Camera, fitted
 from tot_gui.drawing.frame import shows_dots
 from tot_gui.drawing.scene import Scene
 from tot_gui.drawing.sizing import MOST_MEASURED
+from tot_gui.drawing.squeezing import squeezed
 from tot_gui.thoughts.titles import has_pages
 
 _READABLE = 0.9
@@ -80,7 +81,7 @@ def following_growth(before: Scene, after: Scene, camera: Camera, area: QRectF) 
 def revealing(scene: Scene, box: int, camera: Camera, area: QRectF) -> Camera:
     """Near enough to read the card, and centred on it unless it is in view already."""
     rect = scene.rect(box)
-    if not shows_dots(scene, camera) and area.adjusted(-2, -2, 2, 2).contains(
+    if not shows_dots(squeezed(scene, camera), camera) and area.adjusted(-2, -2, 2, 2).contains(
         camera.rect_to_pixels(rect)
     ):
         return camera
@@ -92,4 +93,6 @@ def revealing(scene: Scene, box: int, camera: Camera, area: QRectF) -> Camera:
 def _is_legible(scene: Scene, camera: Camera) -> bool:
     # Top-down, a card cannot borrow room from the gaps, so it needs more of its own.
     width = scene.usual_size[1] / 1.5 if scene.arrangement.top_down else scene.pitch
-    return width * camera.scale_x >= _ROOM_FOR_WORDS and not shows_dots(scene, camera)
+    return width * camera.scale_x >= _ROOM_FOR_WORDS and not shows_dots(
+        squeezed(scene, camera), camera
+    )

@@ -42,7 +42,7 @@ class Minimap(Floating):
         super().paintEvent(event)
         if self._pictured != self._subject() and not self._redrawing.isActive():
             self._redrawing.start()
-        view, ink = self._view, palette().accent
+        view, ink = self._view, palette().dim_text
         seen = self._camera.rect_to_pixels(view.camera.rect_to_scene(view.area))
         grow_x, grow_y = (max(0, _SMALLEST_FRAME - side) / 2 for side in seen.size().toTuple())
         seen.adjust(-grow_x, -grow_y, grow_x, grow_y)

@@ -18,6 +18,7 @@ from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from tot_gui.drawing.building import between
+from tot_gui.drawing.callouts import place_callouts
 from tot_gui.drawing.camera import Camera, fitted
 from tot_gui.drawing.dots import dot_centres
 from tot_gui.drawing.frame import Frame
@@ -116,7 +117,16 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
             return None
         is_hurried = len(scene) > MOST_MEASURED and (self.is_gliding or self._resting.isActive())
         scene = squeezed(scene, camera)
-        return Frame(scene, camera, self.area, palette(), self.marks, self.lit, is_hurried)
+        return Frame(
+            scene,
+            camera,
+            self.area,
+            palette(),
+            self.marks,
+            self.lit,
+            is_hurried,
+            self.bottom_margin,
+        )
 
     def look(self, camera: Camera, *, glide: bool = False, scene: Scene | None = None) -> None:
         """Move the camera, perhaps to a scene that was built from the one drawn now."""
@@ -178,6 +188,9 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         if not frame.shows_dots:
             point = camera.to_scene(pixel)
             return next((box for box in near.tolist() if scene.rect(box).contains(point)), None)
+        for callout in () if frame.is_hurried else place_callouts(frame):
+            if callout.rect.contains(pixel):
+                return callout.box
         x, y = dot_centres(frame, near)
         distance = np.hypot(x - pixel.x(), y - pixel.y())
         return int(near[distance.argmin()]) if (distance <= _NEAR).any() else None

@@ -119,7 +119,7 @@ class GraphView(MovableSurface):
                 owner=self,
             )
         else:
-            self._take(build_scene(graph, wanted, drawn))
+            self._take(build_scene(graph, wanted, drawn).prepared())
             self.refresh()
 
     def click(self, box: int | None, *, adds: bool) -> None:
