@@ -93,7 +93,10 @@ def our_frames(graph):
 
 
 def time_full_frames(view):
-    """The finer frame that follows a move, at 30 zooms, with no card pictured or worded before."""
+    """The finer frame that follows a move, at 30 zooms, with no card pictured or worded before.
+
+    Yields the zoom, the longest turn of the event loop until that frame is painted, and all turns.
+    """
     scene, whole = view.drawn, fitted(view.drawn.bounds, view.clear_area).zoom
     for stop, zoom in enumerate([*np.geomspace(whole, 0.3, 12), *np.linspace(0.34, 1.02, 18)]):
         view.zoom_to(zoom)
@@ -103,26 +106,28 @@ def time_full_frames(view):
         view.marks = replace(view.marks, progress=str(time.monotonic()))  # spoils every picture
         for remembered in (wrap, elide, width_of):
             remembered.cache_clear()
-        time.sleep(0.1)
-        taken = 0
+        time.sleep(0.07)
+        turns = []
         while view.frame_now().is_hurried:
-            taken = milliseconds(QApplication.processEvents)
-        yield zoom, taken + milliseconds(QApplication.processEvents)
+            turns.append(milliseconds(QApplication.processEvents))
+        turns.append(milliseconds(QApplication.processEvents))
+        yield zoom, max(turns), sum(turns)
 
 
 def full_frames_row(name, record, baseline):
     """Each zoom is painted three times, in turns with the baseline, and the middle time counts."""
-    view, ours, theirs = open_view(record.graph), {}, []
+    view, frames, works, theirs = open_view(record.graph), {}, {}, []
     for turn in range(3):
-        for stop, (zoom, taken) in enumerate(time_full_frames(view)):
-            ours.setdefault(zoom, []).append(taken)
+        for stop, (zoom, frame, work) in enumerate(time_full_frames(view)):
+            frames.setdefault(zoom, []).append(frame)
+            works.setdefault(zoom, []).append(work)
             if stop % 3 == turn:
                 theirs.append(baseline.whole_frame(len(theirs) + 1))
     view.close()
-    print({round(float(z), 2): round(median(t)) for z, t in ours.items()})
-    zoom = max(ours, key=lambda each: median(ours[each]))
-    slowest, frame, once = median(ours[zoom]), median(theirs), max(map(max, ours.values()))
-    figures = [f"{slowest:.1f}", f"{zoom:.0%}", f"{once:.1f}", f"{frame:.1f}"]
+    print({round(float(z), 2): round(median(t)) for z, t in frames.items()})
+    slowest, work = (max(map(median, each.values())) for each in (frames, works))
+    once, frame = max(map(max, frames.values())), median(theirs)
+    figures = [f"{each:.1f}" for each in (slowest, once, work, frame)]
     return [name, *figures, f"{slowest / frame:.2f}×", verdict(2 * slowest <= frame)]
 
 
@@ -277,7 +282,8 @@ def main(parts, folder):
         ratios = ["Faster than it (8×)", "Our own at 1,000 (3×)"]
         table("Pan and zoom, 95th-percentile frame", ["Shape", *times, *ratios, "Holds"], frames)
     if full:
-        times = ["Slowest (ms)", "At zoom", "Worst single time (ms)", "`pg.GraphItem` frame (ms)"]
+        times = ["Slowest (ms)", "Worst single time (ms)", "With picturing its cards (ms)"]
+        times.append("`pg.GraphItem` frame (ms)")
         table("Full frames at 100,000", ["Shape", *times, "Ratio (0.5×)", "Holds"], full)
     if growth:
         headings = ["Shape", "10,000 (ms)", "100,000 (ms)", "Exponent", "Linear"]

@@ -46,7 +46,7 @@ def navigating(log, session_id):
         our_frames(window.workspace.record.graph),
         open_view(window.workspace.record.graph),
     )
-    at_rest = max(taken for _, taken in time_full_frames(view))
+    at_rest = max(taken for _, taken, _ in time_full_frames(view))
     view.close()
     window.close()
     return keys, frames, at_rest

@@ -8,7 +8,7 @@ from tot_gui.drawing.boxes import CARD, WAYPOINT, Boxes, make_boxes, wanted_boxe
 from tot_gui.drawing.folding import apply_folds
 from tot_gui.drawing.layout import Layers, arrange
 from tot_gui.drawing.scene import Arrangement, Scene
-from tot_gui.drawing.sizing import box_sizes
+from tot_gui.drawing.sizing import box_sizes, chip_sizes
 from tot_gui.drawing.splicing import splice, spread
 from tot_gui.drawing.standings import Standings, rows_of
 from tot_gui.thoughts.graph import ThoughtGraph
@@ -17,6 +17,7 @@ from tot_gui.thoughts.rules import Floats, Mask
 LARGE = 3000  # boxes; from here on, a change moves only the boxes that are in its way
 _LEVEL_GAP, _WIDEST_LEVEL_GAP = 46.0, 150.0
 _TIGHT = 0.55  # of the gaps, where cards are narrowed to fit a page
+_BETWEEN_CHIPS, _ROOM_FOR_TAGS = 7.0, 16.0
 _GAP_PER_RISE = 0.07  # steep edges need more room to be told apart
 
 
@@ -34,9 +35,12 @@ def build_scene(
     else:
         has_gaps = arrangement.folds.only is not None
         boxes = make_boxes(graph.columns, wanted, arrangement.most_merged, has_gaps=has_gaps)
-    length, breadth = box_sizes(
-        graph, boxes, arrangement.full_text, arrangement.widest, arrangement.top_down
-    )
+    if arrangement.chips:
+        length, breadth = chip_sizes(standings, boxes, arrangement.chips, arrangement.top_down)
+    else:
+        length, breadth = box_sizes(
+            graph, boxes, arrangement.full_text, arrangement.widest, arrangement.top_down
+        )
     if arrangement.top_down:
         length, breadth = breadth, length
     if before and boxes is before.boxes and before.has_sizes(length, breadth):
@@ -48,7 +52,10 @@ def build_scene(
         order = np.argsort(across + boxes.level * (np.ptp(across) + 1), kind="stable")
         boxes, across = boxes.reordered(order), across[order]
         length, breadth = length[order], breadth[order]
-    levels = _place_levels(boxes, across, length, is_tight=arrangement.widest is not None)
+    if arrangement.chips:
+        has_tag = rows_of(graph, arrangement.folds.pinned)[boxes.owner] & (not arrangement.top_down)
+        across = _stack(boxes, breadth + _ROOM_FOR_TAGS * has_tag)
+    levels = _place_levels(boxes, across, length, arrangement)
     return Scene(standings, arrangement, shown, boxes, across, breadth, length, *levels)
 
 
@@ -92,8 +99,16 @@ def _outline(each: Arrangement) -> tuple[object, ...]:
     return each.top_down, replace(each.folds, pinned=frozenset(), opened=frozenset())
 
 
+def _stack(boxes: Boxes, breadth: Floats) -> Floats:
+    """Each level in the least room, around one middle line."""
+    taken = breadth + _BETWEEN_CHIPS
+    totals = np.bincount(boxes.level, taken)
+    across: Floats = np.cumsum(taken) - taken / 2 - (np.cumsum(totals) - totals / 2)[boxes.level]
+    return across
+
+
 def _place_levels(
-    boxes: Boxes, across: Floats, length: Floats, *, is_tight: bool
+    boxes: Boxes, across: Floats, length: Floats, arrangement: Arrangement
 ) -> tuple[Floats, Floats]:
     firsts = np.searchsorted(boxes.level, np.arange(boxes.level[-1] + 1))
     thickness = np.maximum.reduceat(length, firsts)
@@ -102,5 +117,9 @@ def _place_levels(
         rise = np.abs(across[boxes.sources] - across[boxes.target_rows])
         steepest = np.maximum.reduceat(rise, np.searchsorted(boxes.targets, firsts[1:]))
         gaps[1:] = np.minimum(_LEVEL_GAP + _GAP_PER_RISE * steepest, _WIDEST_LEVEL_GAP).round()
-    ends = np.cumsum(gaps * (_TIGHT if is_tight else 1) + thickness)
+    if arrangement.chips:
+        gaps[1:] = arrangement.chips.level_gap
+    elif arrangement.widest:
+        gaps *= _TIGHT
+    ends = np.cumsum(gaps + thickness)
     return ends - thickness, ends

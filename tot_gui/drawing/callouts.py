@@ -16,10 +16,11 @@ from tot_gui.drawing.frame import Frame
 from tot_gui.drawing.headings import heading_margins
 from tot_gui.drawing.lettering import BODY, LABEL, colour, draw_line, make_pen, width_of
 from tot_gui.drawing.marks import LOST_WORDS
+from tot_gui.drawing.sizing import MOST_MEASURED
 from tot_gui.drawing.wrapping import measure_widest_word, one_line, wrap
 from tot_gui.thoughts.rules import Floats, Ints, Mask
 
-_MOST_ON_THE_PATH = 24  # in view; a longer path has only its end named
+_MOST_ON_THE_PATH, _MOST_AMONG_MANY = 24, 15  # in view; a longer path has only its end named
 _MOST_SELECTED = 3
 _MOST_AVOIDED = 400  # dots; among more, a name has to cover some
 _USUAL_TITLE, _TITLE_LINES, _LINE = 104, 2, 15.0
@@ -52,8 +53,8 @@ def place_callouts(frame: Frame) -> list[Callout]:
     if not len(named):
         return []
     dots = _locate(frame, named)
-    others = scene.box_spans.sample(*frame.reach, _MOST_AVOIDED)
-    others = _locate(frame, others[scene.boxes.kind[others] != WAYPOINT])
+    boxes = scene.box_spans.sample(*frame.reach, _MOST_AVOIDED)
+    others = _locate(frame, boxes[scene.boxes.kind[boxes] != WAYPOINT])
     start, end = (
         _locate(frame, each[edges]) for each in (scene.boxes.sources, scene.boxes.targets)
     )
@@ -102,7 +103,8 @@ def _choose_boxes(frame: Frame, edges: Ints) -> Ints:
     tip = scene.standings.tip.id if marks.can_win else None
     ids = filter(None, (marks.lost, tip, *marks.selected[-_MOST_SELECTED:]))
     boxes = [box for box in map(scene.card, ids) if box is not None]
-    if marks.can_win and scene.best_spans.count(*frame.reach) <= _MOST_ON_THE_PATH:
+    most = _MOST_AMONG_MANY if len(scene) > MOST_MEASURED else _MOST_ON_THE_PATH
+    if marks.can_win and scene.best_spans.count(*frame.reach) <= most:
         boxes += [*scene.boxes.targets[edges].tolist(), 0]
     chosen = np.array(list(dict.fromkeys(boxes)), np.int64)
     cards: Ints = chosen[scene.boxes.kind[chosen] == CARD]
@@ -135,11 +137,12 @@ def _count_within(rects: Floats, points: Floats, axis: int = 1) -> Ints:
 
 
 def _are_free(places: Floats, taken: Floats, area: QRectF) -> Mask:
-    low, high = places[:, None, :2] - _AIR, places[:, None, 2:] + _AIR
-    collides = ((low < taken[:, 2:]) & (taken[:, :2] < high)).all(axis=2).any(axis=1)
-    starts_inside = places[:, :2] >= (area.left(), area.top())
-    ends_inside = places[:, 2:] <= (area.right(), area.bottom())
-    is_free: Mask = (starts_inside & ends_inside).all(axis=1) & ~collides
+    left, top, right, bottom = places.T[:, :, None]
+    meets = (left - _AIR < taken[:, 2]) & (taken[:, 0] < right + _AIR)
+    meets &= (top - _AIR < taken[:, 3]) & (taken[:, 1] < bottom + _AIR)
+    leaves = (left < area.left()) | (top < area.top())
+    leaves |= (right > area.right()) | (bottom > area.bottom())
+    is_free: Mask = np.count_nonzero(meets | leaves, axis=1) == 0
     return is_free
 
 

@@ -22,7 +22,15 @@ from tot_gui.drawing.lettering import (
 )
 from tot_gui.drawing.palette import Palette
 from tot_gui.drawing.shading import shade
-from tot_gui.drawing.sizing import FOOTER, HEADER, PADDING
+from tot_gui.drawing.sizing import (
+    CHIP_EDGES,
+    CHIP_LINE,
+    CHIP_PADDING,
+    FOOTER,
+    HEADER,
+    PADDING,
+    fit_title,
+)
 from tot_gui.drawing.wrapping import elide, one_line, shorten_label, wrap
 
 RADIUS = 8.0
@@ -32,7 +40,6 @@ _SHORTEST_STUB = 6.0
 NARROWEST_CARD = 130.0
 _NARROWEST_WITH_SIGN = 160.0  # of a chip whose outline tells its state
 _TOLD_BY_OUTLINE = (faces.PROBLEM, faces.OPEN, faces.EXPANDED, faces.PRUNED, faces.MUTED)
-_CHIP_LINE, _CHIP_PADDING = 16.0, 6.0
 _SHORTEST_BAR = 20.0
 SHORTEST_CARD = HEADER + BODY.line_height + FOOTER - 1
 _NO_PEN = QPen(Qt.PenStyle.NoPen)
@@ -140,18 +147,18 @@ class CardPainter:
             draw_line(self.painter, left, middle, line, style, ink)
 
     def _chip(self, rect: QRectF, face: Face, is_terse: bool) -> None:
-        left, right = rect.left() + _CHIP_PADDING, rect.right() - _CHIP_PADDING
-        middle, rows = rect.center().y(), int((rect.height() - 5) // _CHIP_LINE)
+        left, right = rect.left() + CHIP_PADDING, rect.right() - CHIP_PADDING
+        middle, rows = rect.center().y(), int((rect.height() - CHIP_EDGES + 0.01) // CHIP_LINE)
         if rect.height() < BODY.size:
             return
         if rows < 2 or is_terse:
             self._one_line(left, right, middle, face)
             return
-        lines, style = _fit_title(face.title, right - left, rows - 1)
-        middle -= len(lines) * _CHIP_LINE / 2
+        lines, style = fit_title(face.title, right - left, rows - 1)
+        middle -= len(lines) * CHIP_LINE / 2
         self._header(left + 1, right, middle, face)
         for line in lines:
-            middle += _CHIP_LINE
+            middle += CHIP_LINE
             draw_line(self.painter, left, middle, line, style, self._title_ink(face))
 
     def _one_line(self, left: float, right: float, middle: float, face: Face) -> None:
@@ -162,7 +169,7 @@ class CardPainter:
         # A whole word says more than a sign that the outline repeats.
         is_bare = is_narrow and face.state in _TOLD_BY_OUTLINE
         is_bare = is_bare and width_of(one_line(face.title), BODY) > room - sign
-        lines, style = _fit_title(face.title, room if is_bare else room - sign, 1)
+        lines, style = fit_title(face.title, room if is_bare else room - sign, 1)
         if not (is_bare and lines) and room >= _ICON:
             left = self._sign(left, middle, face.state, face.ink) + 4
         if not lines:
@@ -220,16 +227,3 @@ class CardPainter:
         self.painter.setBrush(colour(fill) if fill else Qt.BrushStyle.NoBrush)
         radius = min(radius, rect.height() / 2)
         self.painter.drawRoundedRect(rect, radius, radius)
-
-
-def _fit_title(title: str, width: float, most_lines: int) -> tuple[tuple[str, ...], Style]:
-    """In small letters, if only those leave room for a long word."""
-    width = width // 6 * 6  # in steps, so that zooming does not lay it out again for every frame
-    for style in (BODY, SMALL):
-        if most_lines > 1:
-            lines = wrap(title, style, width, most_lines, whole_words=True)
-        else:
-            lines = tuple(filter(None, [elide(title, style, width, whole_words=True)]))
-        if len(lines) == most_lines or (lines and not lines[-1].endswith("…")):
-            break
-    return lines, style

@@ -174,7 +174,7 @@ def _stroke(frame: Frame, target: int) -> Stroke:
     if thought.operation == "refine":
         stroke = REFINEMENT
     if not scene.columns.is_live[row]:
-        stroke = replace(FAINT, sign=stroke.sign)
+        stroke = replace(FAINT, sign=stroke.sign) if stroke.sign else FAINT
     elif frame.marks.can_win and scene.standings.on_best_path[row]:
         stroke = BEST if stroke is PLAIN else replace(stroke, weight=BEST.weight)
     if thought.visits:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from tot_gui.drawing.boxes import WAYPOINT
 from tot_gui.drawing.camera import SMALLEST_PRINT, Camera
 from tot_gui.drawing.marks import Marks
 from tot_gui.drawing.palette import Palette
@@ -48,6 +49,12 @@ class Frame:
         margin = _OVERHANG * self.print_scale
         area = self.area.adjusted(-margin, -margin, margin, margin)
         return self.scene.reach(self.camera.rect_to_scene(area))
+
+    @cached_property
+    def boxes(self) -> Ints:
+        """Those in view."""
+        found = self.scene.box_spans.within(*self.reach)
+        return found[np.not_equal(self.scene.boxes.kind[found], WAYPOINT)]
 
     @property
     def scales(self) -> tuple[float, float]:

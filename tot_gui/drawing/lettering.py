@@ -2,6 +2,9 @@
 
 import re
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -19,6 +22,7 @@ _UNPRINTABLE = re.compile(
 _RIGHT_TO_LEFT = re.compile(r"[\W\d_]*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _DASHES = {"solid": [], "dashed": [4.0, 3.0], "dotted": [1.5, 2.5]}
 _THIS_THREAD = threading.local()
+_NOTED: ContextVar[dict[str, None] | None] = ContextVar("noted", default=None)
 
 
 class Style(NamedTuple):
@@ -89,12 +93,26 @@ def reads_right_to_left(text: str) -> bool:
     return _RIGHT_TO_LEFT.match(text, 0, 40) is not None
 
 
+@contextmanager
+def note_letters() -> Iterator[dict[str, None]]:
+    """Its keys are the letters of the lines that this thread draws, unless those are all ASCII."""
+    outer = _NOTED.get()
+    letters = {} if outer is None else outer
+    token = _NOTED.set(letters)
+    try:
+        yield letters
+    finally:
+        _NOTED.reset(token)
+
+
 def draw_line(
     painter: QPainter, x: float, middle: float, line: str, style: Style, ink: str
 ) -> None:
     if not line.isascii():
         if reads_right_to_left(line):
             line = f"\u202b{line}\u202c"  # so that closing punctuation lands on the left
+        if (noted := _NOTED.get()) is not None:
+            noted.update(dict.fromkeys(line))
         line = token_for(painter, line)
     painter.setFont(font(style))
     painter.setPen(colour(ink))

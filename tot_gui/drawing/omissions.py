@@ -19,6 +19,7 @@ def _folded(scene: Scene) -> str:
     words = f"Folded to fit: {count:,} of {counted(int(total), 'thought')}"
     if out:
         words += f", {'all' if out == count else f'{out:,}'} of them pruned"
+        words += "" if out == count else f" and {count - out:,} kept"
     on_path = int(np.count_nonzero(hidden & scene.standings.on_best_path))
     return f"{words}. That includes {on_path:,} of the best path." if on_path else f"{words}."
 

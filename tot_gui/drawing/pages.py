@@ -3,18 +3,23 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import islice, product
 
 from tot_gui.drawing.priorities import Priorities
 from tot_gui.drawing.scene import Arrangement
 from tot_gui.drawing.sheet import Sheet
+from tot_gui.drawing.sizing import Chips
 
 # The most that a card may take, and what such a card is worth beside a whole one.
 _WIDTHS = {None: 1.0, 200: 0.9, 164: 0.75, 134: 0.45}
 _WORTH_WITHOUT_STUBS = 0.6
+# Where those leave no room for what is needed: widths and rows, from the most readable.
+_CHIPS = [(220, 3), (164, 3), (300, 1), (128, 4), (128, 3), (200, 1), (104, 4), (104, 3)]
+_CHIPS += [(80, 4), (134, 1), (80, 3)]
+_LEVEL_GAPS = (46.0, 30.0, 19.0)
 _MOST_EXTRAS = 150
 _MOST_SQUEEZED_IN = 40
-_MOST_LEVELS = 16
+_MOST_LEVELS = 24
 _CLOSEST, _FURTHEST, _ZOOM_STEP = 1.7, 0.1, 1.05
 
 
@@ -23,21 +28,19 @@ def fit_page(
 ) -> Sheet:
     """As much as fits at the zoom of the sheets that `make` gives, which have the page."""
     shapes, depth = list(_shapes(wanted, make)), priorities.depth
-    spine = priorities.essentials(depth)
-    if roomy := [each for each in shapes if depth <= _MOST_LEVELS and each.fits(spine)]:
-        extras = priorities.extras(_MOST_EXTRAS)
-        choices = [spine + extras[:count] for count in range(len(extras) + 1)]
-        fullest = ((each, each.last_that_fits(choices)) for each in roomy)
-        shape, rows = max(fullest, key=lambda found: found[0].worth * len(found[1]))
-        for row in extras[len(rows) - len(spine) :][:_MOST_SQUEEZED_IN]:
-            if priorities.parent_of(row) in rows and shape.fits([*rows, row]):
-                rows = [*rows, row]
-        return _enlarged(shape.sheet(rows))
+    chips = [] if wanted.full_text else list(_chip_shapes(wanted, make))
+    # Cards say less before anything that is needed is folded.
+    for need in priorities.list_needs(_MOST_EXTRAS) if depth <= _MOST_LEVELS else ():
+        roomy = [each for each in shapes if each.fits(need)]
+        if roomy := roomy or list(islice((each for each in chips if each.fits(need)), 1)):
+            return _enlarged(_fill(roomy, need, priorities))
     # The essential paths are too long, so levels in their middle are folded too.
     choices = [priorities.essentials(levels) for levels in range(min(depth, _MOST_LEVELS) + 1)]
     plain = (each for each in shapes if not each.arrangement.folds.has_stubs)
     longest = ((each, each.last_that_fits(choices)) for each in plain)
     shape, rows = max(longest, key=lambda at: (at[0].fits(at[1]), at[0].worth * len(at[1])))
+    if shape.fits(with_rival := [*rows, *priorities.rivals[-1:]]):
+        rows = with_rival
     return _shrunk(shape.sheet(rows))
 
 
@@ -59,6 +62,25 @@ class _Shape:
         if self.fits(growing[-1]):  # it may where a smaller does not, as it needs no note
             return growing[-1]
         return growing[bisect_left(growing[1:-1], True, key=lambda rows: not self.fits(rows))]
+
+
+def _fill(shapes: list[_Shape], need: list[int], priorities: Priorities) -> Sheet:
+    """What is needed and as much else as fits, in the shape that shows the most."""
+    extras = [row for row in priorities.extras(_MOST_EXTRAS) if row not in need]
+    choices = [need + extras[:count] for count in range(len(extras) + 1)]
+    fullest = ((each, each.last_that_fits(choices)) for each in shapes)
+    shape, rows = max(fullest, key=lambda found: found[0].worth * len(found[1]))
+    for row in extras[len(rows) - len(need) :][:_MOST_SQUEEZED_IN]:
+        if priorities.parent_of(row) in rows and shape.fits([*rows, row]):
+            rows = [*rows, row]
+    return shape.sheet(rows)
+
+
+def _chip_shapes(wanted: Arrangement, make: Callable[[Arrangement], Sheet]) -> Iterator[_Shape]:
+    bare = replace(wanted, folds=replace(wanted.folds, has_stubs=False))
+    directions = (True,) if wanted.top_down else (False, True)
+    for size, gap, top_down in product(_CHIPS, _LEVEL_GAPS, directions):
+        yield _Shape(replace(bare, top_down=top_down, chips=Chips(*size, gap)), 1, make)
 
 
 def _shapes(wanted: Arrangement, make: Callable[[Arrangement], Sheet]) -> Iterator[_Shape]:

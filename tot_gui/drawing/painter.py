@@ -25,18 +25,16 @@ def paint_graph(painter: QPainter, frame: Frame, sprites: Sprites | None = None)
         if not frame.is_hurried:
             paint_callouts(painter, frame)
         return
-    scene = frame.scene
-    boxes = scene.box_spans.within(*frame.reach)
-    boxes = boxes[scene.boxes.kind[boxes] != WAYPOINT]
+    scene, boxes = frame.scene, frame.boxes
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, not frame.is_hurried)
     if sprites:
-        sprites.paint(painter, frame, boxes, _paint_box)
+        sprites.paint(painter, frame)
     (sketch_edges if frame.is_hurried else paint_edges)(painter, frame)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if not sprites:
         for box, rect in zip(boxes.tolist(), frame.rects(boxes).tolist(), strict=True):
             painter.setOpacity(1 if scene.opacity is None else scene.opacity[box])
-            _paint_box(painter, frame, box, QRectF(*rect))
+            paint_box(painter, frame, box, QRectF(*rect))
         painter.setOpacity(1)
     paint_highlights(painter, frame, boxes)
 
@@ -63,7 +61,7 @@ def paint_miniature(painter: QPainter, frame: Frame) -> None:
         painter.fillRect(frame.camera.rect_to_pixels(scene.rect(box)), colour(ink))
 
 
-def _paint_box(painter: QPainter, frame: Frame, box: int, pixels: QRectF) -> None:
+def paint_box(painter: QPainter, frame: Frame, box: int, pixels: QRectF) -> None:
     scene, scale = frame.scene, frame.print_scale
     cards, before = CardPainter(painter, frame.palette), painter.transform()
     painter.translate(pixels.topLeft())

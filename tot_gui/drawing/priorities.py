@@ -22,6 +22,7 @@ class Priorities:
         if not allowed[tip]:
             tip = self._columns.best_row(allowed, graph.settings.rubric) or 0
         lost = np.flatnonzero(rows_of(graph, [marks.lost] if marks.lost else []) & allowed)
+        self._lost: list[int] = lost.tolist()
         self._ends: list[int] = [int(allowed.argmax()), tip, *lost.tolist()]
 
     @property
@@ -32,6 +33,36 @@ class Priorities:
         """The best path and the way to the lost answer, on so many levels. Their ends stay."""
         is_kept = np.isin(self._columns.level, self._levels[:levels])
         return sorted({*self._ends, *np.flatnonzero(self._on_spine & is_kept).tolist()})
+
+    def list_needs(self, most: int) -> list[list[int]]:
+        """What a picture should hold, from the most that is needed to the least.
+
+        With the essential paths: all that was kept, all that beat the lost answer, the last of
+        those, and nothing more. Each comes with the way to it.
+        """
+        rivals, has_slots = self.rivals, self._graph.settings.has_keep
+        kept = np.flatnonzero(self._columns.is_live & self._allowed & has_slots)
+        needs: list[list[int]] = []
+        for rows in ([*rivals, *kept[: most + 1].tolist()], rivals, rivals[-1:], []):
+            is_taken = self._on_spine.copy()
+            for row in rows:
+                self._climb(row, is_taken)
+            need = np.flatnonzero(is_taken).tolist()
+            if len(need) <= most and need not in needs:
+                needs.append(need)
+        return needs
+
+    @cached_property
+    def rivals(self) -> list[int]:
+        """Those that took the slots which the lost answer competed for, from the best."""
+        columns = self._columns
+        if not self._lost or self._graph.thoughts[self._lost[0]].cut not in ("beam", "tie"):
+            return []
+        beat_it = (columns.group == columns.group[self._lost[0]]) & (columns.cut == 0)
+        beat_it &= columns.level == columns.level[self._lost[0]]
+        rows = np.flatnonzero(beat_it & self._allowed)
+        found: list[int] = columns.sort(rows, self._graph.settings.rubric).tolist()
+        return found
 
     def extras(self, most: int) -> list[int]:
         """The others, from the most telling, each after its parent."""

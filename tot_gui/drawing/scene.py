@@ -12,7 +12,7 @@ from PySide6.QtCore import QPointF, QRectF
 from tot_gui.drawing.boxes import CARD, WAYPOINT, Boxes
 from tot_gui.drawing.culling import Spans
 from tot_gui.drawing.folding import Folds, Shown
-from tot_gui.drawing.sizing import MOST_MEASURED, chip_widths
+from tot_gui.drawing.sizing import MOST_MEASURED, Chips, chip_widths
 from tot_gui.drawing.standings import Standings
 from tot_gui.thoughts.columns import Columns
 from tot_gui.thoughts.graph import ThoughtGraph
@@ -30,6 +30,7 @@ class Arrangement:
     full_text: bool = False
     most_merged: int | None = None  # links to draw, beyond each thought's first
     widest: int | None = None  # of a card, on a page that is short of room
+    chips: Chips | None = None  # on a page with no room for whole cards
     expanding: tuple[str, ...] = ()  # each gets a placeholder for a child
 
 

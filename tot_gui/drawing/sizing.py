@@ -1,14 +1,15 @@
 """How big each box is: measured from its text, or in a large graph judged by its length."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from tot_gui.drawing.boxes import CARD, FOLDED_STUB, PLACEHOLDER, PRUNED_STUB, Boxes
 from tot_gui.drawing.faces import words_of
-from tot_gui.drawing.lettering import BODY, LABEL, SMALL, width_of
+from tot_gui.drawing.lettering import BODY, LABEL, SMALL, Style, width_of
 from tot_gui.drawing.standings import Standings
-from tot_gui.drawing.wrapping import measure_widest_word, natural_width, one_line, wrap
+from tot_gui.drawing.wrapping import elide, measure_widest_word, natural_width, one_line, wrap
 from tot_gui.thoughts.columns import GLOSSED
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.limits import MAX_TEXT_LENGTH
@@ -21,6 +22,8 @@ PADDING = 11
 HEADER = 27  # from a card's top to its text
 FOOTER = 16  # from the text to the card's bottom; it holds the score's bar
 MOST_MEASURED = 800
+CHIP_LINE, CHIP_PADDING, CHIP_EDGES = 16.0, 6.0, 5.0
+CHIP_STEP = 6  # of its text's width, so that zooming does not lay that out again for every frame
 
 _FRAME = float(HEADER + FOOTER)
 _STUB_WIDTH, _STUB_HEIGHT = 112, 32
@@ -29,8 +32,17 @@ _LONG_TEXT = 3 * _USUAL  # a level with a text this wide takes wider cards
 _HEADER_PARTS = 92  # the padding, icon, score and gaps around a label and caption
 _NARROWEST_CHIP = 96
 _CHIP_PARTS = 44
+_ONE_LINE_CHIP = 22
 _LINES, _ROOT_LINES, _GLOSS_LINES = 4, 9, 2
 _LETTERS_A_LINE = 26
+
+
+class Chips(NamedTuple):
+    """Cards that say only their title and score."""
+
+    widest: int
+    rows: int  # of text, at most
+    level_gap: float = 19.0
 
 
 def box_sizes(
@@ -71,6 +83,39 @@ def _measured(
         for pair in zip(thoughts, width[cards].tolist(), strict=True)
     ]
     return width, height
+
+
+def chip_sizes(
+    standings: Standings, boxes: Boxes, chips: Chips, top_down: bool
+) -> tuple[Floats, Floats]:
+    """Widths and heights."""
+    graph, is_card, rows = standings.graph, boxes.kind == CARD, chips.rows
+    titles = [one_line(title_of(graph, graph.thoughts[row])) for row in boxes.owner[is_card]]
+    widest = np.full(boxes.level[-1] + 1, chips.widest)
+    if top_down and rows == 1:  # the top one has its row to itself
+        widest[0] = max(chips.widest, _WIDEST)
+    widths = (chip_widths(standings, boxes) + CHIP_STEP).clip(max=widest)
+    width, height = widths[boxes.level] * is_card, np.zeros(len(is_card))
+    height[is_card] = [
+        _ONE_LINE_CHIP
+        if rows == 1
+        else CHIP_EDGES + CHIP_LINE * (1 + max(1, len(fit_title(title, room, rows - 1)[0])))
+        for title, room in zip(titles, (width[is_card] - 2 * CHIP_PADDING).tolist(), strict=True)
+    ]
+    return width, height
+
+
+def fit_title(title: str, width: float, most_lines: int) -> tuple[tuple[str, ...], Style]:
+    """A chip's lines. They are in small letters, if only those leave room for a long word."""
+    width = width // CHIP_STEP * CHIP_STEP
+    for style in (BODY, SMALL):
+        if most_lines > 1:
+            lines = wrap(title, style, width, most_lines, whole_words=True)
+        else:
+            lines = tuple(filter(None, [elide(title, style, width, whole_words=True)]))
+        if len(lines) == most_lines or (lines and not lines[-1].endswith("…")):
+            break
+    return lines, style
 
 
 def chip_widths(standings: Standings, boxes: Boxes) -> Floats:

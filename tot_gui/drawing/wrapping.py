@@ -67,10 +67,12 @@ def elide(text: str, style: Style, width: float, *, whole_words: bool = False) -
 def shorten_label(label: str, style: Style, width: float) -> str:
     """Its end is what tells it from its siblings': “…2.1” for “B3.4.2.1”. It may leave nothing."""
     rest = label
-    while rest and width_of(label, style) > width:
+    while width_of(label, style) > width:
         rest = rest.partition(".")[2]
+        if "." not in rest:  # one number alone names nothing
+            return ""
         label = f"…{rest}"
-    return label if rest else ""
+    return label
 
 
 def one_line(text: str) -> str:

@@ -19,5 +19,6 @@ def chart_of(summary: Summary) -> BarChart:
     return BarChart(summary.chart_title, summary.title, bars)
 
 
-def write_chart(summary: Summary, path: Path) -> None:
-    write_picture(chart_of(summary), path, _PNG_SCALE)
+def write_chart(summary: Summary, path: Path) -> str:
+    """Returns a note on any characters that no font has."""
+    return write_picture(chart_of(summary), path, _PNG_SCALE)

@@ -1,8 +1,6 @@
 """PNG, SVG, PDF and HTML, from the painter that draws the canvas. None needs a display."""
 
-import html
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
@@ -10,12 +8,14 @@ from pathlib import Path
 from typing import Protocol
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFontInfo, QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from tot_gui.drawing.lettering import BODY, font, printable
+from tot_gui.drawing.lettering import note_letters, printable
+from tot_gui.drawing.missing_letters import describe_missing
 from tot_gui.drawing.sheet import NINE_POINT, Sheet
 from tot_gui.drawing.svg_lines import with_lines_restored
+from tot_gui.drawing.typefaces import embed_in_svg
 from tot_gui.errors import InputError, TotError
 from tot_gui.files.images_options import IMAGE_ENDINGS, WEB_PAGE, ImageOptions
 from tot_gui.files.images_sheets import MOST_CARDS, OVERVIEW, step_sheets, web_sheet, whole_sheet
@@ -96,18 +96,18 @@ def write_sheet(sheet: Sheet, path: Path, scale: float) -> Written:
     fitted = fit_format(sheet, path.suffix.lower(), scale)
     if path.suffix.lower() == WEB_PAGE:
         _write_web_page(sheet, path)
-    else:
-        write_picture(fitted.sheet, path, fitted.scale)
-    return Written([path], fitted.note)
+        return Written([path], fitted.note)
+    missing = write_picture(fitted.sheet, path, fitted.scale)
+    return Written([path], f"{fitted.note} {missing}".strip())
 
 
-def write_picture(picture: Picture, path: Path, scale: float) -> None:
-    """Only a PNG has a scale."""
+def write_picture(picture: Picture, path: Path, scale: float) -> str:
+    """Only a PNG has a scale. Returns a note on any characters that no font has."""
     _check_ending(path)
     # Qt's writers do not report a full disk, so they write to memory.
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    with replacing(path) as scratch:
+    with replacing(path) as scratch, note_letters() as letters:
         match path.suffix.lower():
             case ".png":
                 _encode_png(picture, scale, buffer)
@@ -116,6 +116,7 @@ def write_picture(picture: Picture, path: Path, scale: float) -> None:
             case _:
                 _encode_pdf([(picture, part) for part in _pages(picture.size)], buffer)
         scratch.write_bytes(buffer.data().data())
+    return describe_missing(letters)
 
 
 def write_pages(pages: Sequence[Picture], path: Path) -> None:
@@ -227,12 +228,9 @@ def _encode_svg(picture: Picture, buffer: QBuffer) -> None:
     generator.setDescription("Drawn by tot-gui")
     with QPainter(generator) as painter:
         picture.paint(painter)
-    # Qt names the font by an alias that only it knows, and a browser would fall back to a serif.
-    families = f"{QFontInfo(font(BODY)).family()}, Helvetica, Arial, sans-serif"
-    attribute = f'font-family="{html.escape(families)}"'.encode()
-    svg = re.sub(rb'font-family="[^"]*"', lambda _: attribute, buffer.data().data())
+    svg = embed_in_svg(with_lines_restored(bytes(buffer.data().data())))
     buffer.close()
-    buffer.setData(with_lines_restored(svg))
+    buffer.setData(svg)
 
 
 def _encode_pdf(pages: Sequence[tuple[Picture, QRectF]], buffer: QBuffer) -> None:

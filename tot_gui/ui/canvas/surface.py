@@ -26,7 +26,7 @@ from tot_gui.drawing.headings import heading_margins, paint_headings
 from tot_gui.drawing.legend import paint_simulated, simulated_size
 from tot_gui.drawing.lettering import colour
 from tot_gui.drawing.marks import Marks
-from tot_gui.drawing.painter import paint_graph
+from tot_gui.drawing.painter import paint_box, paint_graph
 from tot_gui.drawing.scene import Scene
 from tot_gui.drawing.sizing import MOST_MEASURED
 from tot_gui.drawing.sprites import Sprites
@@ -36,7 +36,8 @@ from tot_gui.ui.canvas.following import first_look
 from tot_gui.ui.theme import palette
 
 _GLIDE_MS = 260
-_REST_MS = 90  # after the last move, a large scene is painted in full
+_REST_MS = 60  # after the last move, a large scene is pictured and then painted in full
+_SLICE_SECONDS = 0.004
 _MOST_ANIMATED = 600
 _MARGIN = 20
 _NEAR = 9  # pixels within which a click finds a dot
@@ -74,7 +75,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self.bottom_margin = _MARGIN
         self._picture = _Picture(self._paint)
         self._left_behind: tuple[Camera, Scene | None] = (self.camera, None)
-        self._sprites = Sprites()
+        self._sprites = Sprites(paint_box)
         self._is_untouched = False
         self._has_failed = False
         super().__init__(parent, background=None)
@@ -85,8 +86,8 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._glide.valueChanged.connect(self.redraw)
         self._glide.finished.connect(self.redraw)
-        self._resting = QTimer(self, singleShot=True, interval=_REST_MS)
-        self._resting.timeout.connect(self.redraw)
+        self._resting = QTimer(self, singleShot=True)
+        self._resting.timeout.connect(self._settle)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -133,7 +134,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         seen, before = self.frame_now() if glide else None, self.drawn
         self._glide.stop()
         if scene is None and camera != self.camera:
-            self._resting.start()
+            self._resting.start(_REST_MS)
         self.camera, self.drawn, self._is_untouched = camera, scene or before, False
         if seen and self.isVisible():
             is_small = scene is not None and max(len(scene), len(seen.scene)) <= _MOST_ANIMATED
@@ -214,6 +215,20 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange:
             self.viewport().update()
+
+    def _settle(self) -> None:
+        """Cards are pictured a few at a time, so that the next move never waits for them."""
+        frame = self.frame_now()
+        if frame is None or len(frame.scene) <= MOST_MEASURED:
+            return
+        if self.is_gliding:
+            self._resting.start(_REST_MS)
+        elif frame.shows_dots or self._sprites.prepare(
+            frame, self.devicePixelRatioF(), _SLICE_SECONDS
+        ):
+            self.redraw()
+        else:
+            self._resting.start(0)
 
     def _paint(self, painter: QPainter) -> None:
         painter.fillRect(self.area, colour(palette().canvas))

@@ -1,5 +1,6 @@
 """Export an image: every option beside a preview of the result."""
 
+import dataclasses
 import math
 from contextlib import suppress
 from functools import partial
@@ -10,6 +11,8 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QLineEdit
 
 from tot_gui import preferences
+from tot_gui.drawing.lettering import note_letters
+from tot_gui.drawing.missing_letters import describe_missing
 from tot_gui.errors import TotError
 from tot_gui.files.images import Fitted, Written, fit_format, thumbnail, write_sheet, write_steps
 from tot_gui.files.images_options import (
@@ -162,7 +165,10 @@ class ExportDialog(Dialog):
             sheet = subject.sheet(options, ending, current_view=is_view)
             fitted = fit_format(sheet, ending, options.scale)
             control.check()
-            return fitted, thumbnail(fitted.sheet, _PREVIEW_SIDE)
+            with note_letters() as letters:
+                image = thumbnail(fitted.sheet, _PREVIEW_SIDE)
+            missing = "" if ending == WEB_PAGE else describe_missing(letters)
+            return dataclasses.replace(fitted, note=f"{fitted.note} {missing}".strip()), image
 
         self._previewing.start(paint, self._show_preview, failed=self.show_error)
 

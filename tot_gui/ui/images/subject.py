@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from PySide6.QtGui import QGuiApplication, QImage
 
 from tot_gui import preferences
+from tot_gui.drawing.lettering import note_letters
+from tot_gui.drawing.missing_letters import describe_missing
 from tot_gui.drawing.scene import Scene
 from tot_gui.drawing.sheet import Sheet, View
 from tot_gui.errors import TotError
@@ -84,7 +86,9 @@ def copy_image(
         fitted = fit_format(
             subject.sheet(options, ".png", current_view=current_view), ".png", options.scale
         )
-        return render(fitted.sheet, fitted.scale), fitted.note
+        with note_letters() as letters:
+            image = render(fitted.sheet, fitted.scale)
+        return image, f"{fitted.note} {describe_missing(letters)}".strip()
 
     def hand_over(result: tuple[QImage, str]) -> None:
         image, note = result
