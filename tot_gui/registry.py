@@ -53,6 +53,7 @@ class Registry(Generic[Factory]):
 TASKS: Registry[Callable[[], Task]] = Registry(
     "task",
     {
+        "tour": "tasks.tour:TourTask",
         "demo": "tasks.demo.task:DemoTask",
         "ticket": "tickets.coding.task:TicketTask",
         "options": "tasks.options:OptionsTask",
@@ -129,6 +130,9 @@ class _MissingTask(Task):
     can_generate = False
 
 
+NO_TASK = _MissingTask()
+
+
 class _MissingStrategy(Strategy):
     title = ""
 
@@ -138,7 +142,7 @@ class _MissingStrategy(Strategy):
 
 def task_for(settings: Settings) -> Task:
     """For what it declares. If its plug-in is gone, one that can do nothing stands in."""
-    return TASKS[settings.task]() if settings.task in TASKS.names() else _MissingTask()
+    return TASKS[settings.task]() if settings.task in TASKS.names() else NO_TASK
 
 
 def strategy_for(settings: Settings) -> Strategy:

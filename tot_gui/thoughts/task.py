@@ -124,6 +124,11 @@ class Task:
         return type(self).simulate is not Task.simulate
 
     @property
+    def is_instant(self) -> bool:
+        """Whether a step is over at once, so that there is nothing to stop or to budget."""
+        return self.is_repeatable and not self.makes_calls
+
+    @property
     def is_open_problem(self) -> bool:
         """The user's own problem, which a model works on with the catalogue's prompts."""
         return self.is_open_ended and self.can_generate

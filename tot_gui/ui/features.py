@@ -21,6 +21,7 @@ from tot_gui.ui import (
     starting,
     steering,
     tickets,
+    tour,
     traces,
 )
 from tot_gui.ui.shell import standard_commands
@@ -31,6 +32,7 @@ from tot_gui.ui.theme import apply_theme
 # Pages, panels and strips appear in this order.
 _FEATURES = (
     starting,
+    tour,
     steering,
     panels,
     canvas,
@@ -38,8 +40,8 @@ _FEATURES = (
     progress,
     images,
     models,
-    problems,
     scoring,
+    problems,
     operations,
     puzzles,
     plugins,

@@ -61,6 +61,26 @@ class ElidedLabel(QLabel):
             painter.drawText(area, self.alignment() | Qt.AlignmentFlag.AlignVCenter, text)
 
 
+class Fold(QToolButton):
+    """A line with a chevron, which opens and closes a widget."""
+
+    def __init__(self, text: str, body: QWidget) -> None:
+        super().__init__()
+        self._body = body
+        self.setText(text.replace("&", "&&"))
+        self.setProperty("role", "fold")
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCheckable(True)
+        self.setMinimumWidth(40)
+        self.toggled.connect(self._unfold)
+        self._unfold(False)
+
+    def _unfold(self, is_open: bool) -> None:
+        self.setIcon(icon("chevron-down" if is_open else "chevron-right"))
+        self._body.setVisible(is_open)
+
+
 def plain_tip(text: str) -> str:
     """Tooltips guess at rich text, so escape everything and make it rich on purpose."""
     return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""

@@ -43,7 +43,8 @@ def install(window: Window) -> None:
         if record := window.workspace.record:
             add_to_table(window, record, lambda *table: shown().ask_for_experiment(*table))
 
-    window.add_page(_PAGE, "Bench", "chart-scatter-plot", make, "Ctrl+3")
+    tip = "Run many problems, and weigh accuracy against cost"
+    window.add_page(_PAGE, "Bench", "chart-scatter-plot", make, "Ctrl+3", tip)
     window.commands.add(
         Action(
             "bench.new",

@@ -103,7 +103,7 @@ class Canvas(GraphView):
         elif workspace.progress and not self._waiting.isActive() and graph is self.graph:
             expanding = workspace.progress.expanding
             marks = replace(marks, progress=self._told)
-        elif len(graph) == 1 and record.status == "open" and graph.settings.proposer.provider:
+        elif len(graph) == 1 and record.status == "open" and workspace.can_generate:
             expanding, marks = (graph.root.id,), replace(marks, progress=_INVITATION)
         self.graph, self.arrangement = graph, replace(self.arrangement, expanding=expanding)
         self.show_marks(marks)

@@ -46,15 +46,19 @@ class _Controls(Floating):
         self._zoom.setToolTip(commands["view.actual_size"].toolTip())
         self._zoom.setFixedWidth(54)
         self._zoom.clicked.connect(commands["view.actual_size"].trigger)
-        names = ("zoom_out", "zoom_in", "fit", "fold_pruned", "hide_pruned", "top_down", "legend")
+        names = ("zoom_out", "zoom_in", "fit", "legend")
         tools = [QToolButton() for _ in names]
         for tool, name in zip(tools, names, strict=True):
             tool.setDefaultAction(commands[f"view.{name}"])
+        for tool in tools[2:]:
+            tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         tools.insert(1, self._zoom)
         for tool in tools:
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # each has its key and its menu entry
         self.setLayout(row(*tools, margin=3, spacing=0))
         view.moved.connect(self._show_zoom)
+        view.scene_changed.connect(lambda: self.setVisible(len(view.graph or ()) > 1))
+        self.hide()
 
     def _show_zoom(self) -> None:
         zoom = self._view.camera.zoom

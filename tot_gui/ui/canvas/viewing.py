@@ -50,11 +50,13 @@ class Viewing(QObject):
 
         closer, further = zoom(_ZOOM_STEP), zoom(1 / _ZOOM_STEP)
         actual = partial(view.zoom_to, 1.0, glide=True)
+        zooming = partial(Action, under="Zoom")
+        fit, whole = view.fit, "Show the whole tree"
         return [
-            Action("view.fit", "Fit", "View", 200, view.fit, ("F",), "fit-to-screen-outline"),
-            Action("view.zoom_in", "Zoom in", "View", 201, closer, ("+", "=", "Ctrl+="), "plus"),
-            Action("view.zoom_out", "Zoom out", "View", 202, further, ("-", "Ctrl+-"), "minus"),
-            Action("view.actual_size", "Actual size", "View", 203, actual, ("0", "Ctrl+0")),
+            Action("view.fit", "Fit", "View", 200, fit, ("F",), "fit-to-screen-outline", whole),
+            zooming("view.zoom_in", "Zoom in", "View", 201, closer, ("+", "=", "Ctrl+="), "plus"),
+            zooming("view.zoom_out", "Zoom out", "View", 202, further, ("-", "Ctrl+-"), "minus"),
+            zooming("view.actual_size", "Actual size", "View", 203, actual, ("0", "Ctrl+0")),
         ]
 
     def _showing(self) -> list[Action]:

@@ -1,6 +1,7 @@
 """The log in the window: browsing, the timeline, forks, outcomes and backups."""
 
 from collections.abc import Callable
+from functools import partial
 
 from tot_gui.log.faults import DamagedLogError, RemovedLogError
 from tot_gui.log.locks import SessionHeldError
@@ -26,11 +27,9 @@ def install(window: Window) -> None:
     window.search_page.above_canvas.addWidget(OutcomeStrip(window))
     Follower(window)
     Upkeep(window)
-    window.built.connect(  # last on the rail
-        lambda: window.add_page(
-            LOG_PAGE, "Log", "history", lambda: late("log.page:LogPage")(window), "Ctrl+L"
-        )
-    )
+    make, tip = partial(late("log.page:LogPage"), window), "Find any session again. All are saved"
+    # Last on the rail.
+    window.built.connect(lambda: window.add_page(LOG_PAGE, "Log", "history", make, "Ctrl+L", tip))
     window.commands.add(*_session_actions(window), *backups.actions(window))
     window.hooks.remedies[SessionHeldError] = {
         "Fork it…": window.commands["session.fork"].trigger,

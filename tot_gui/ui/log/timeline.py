@@ -1,5 +1,7 @@
 """The strip below the canvas: scrub or play the session's events, and go on from any of them."""
 
+from functools import partial
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
@@ -66,9 +68,9 @@ class Timeline(QWidget):
         self._workspace.show_moment(None)
 
     def _actions(self) -> list[Action]:
-        track = self.track
+        track, in_view = self.track, partial(Action, under="Timeline")
         return [
-            Action(
+            in_view(
                 "timeline.play",
                 "Replay",
                 "View",
@@ -80,23 +82,25 @@ class Timeline(QWidget):
                 enabled=lambda: track.maximum() > 1,
                 checked=self._beat.isActive,
             ),
-            Action(
+            in_view(
                 "timeline.earlier",
                 "Earlier moment",
                 "View",
                 601,
                 lambda: track.setValue(track.value() - 1),
                 ("Alt+Left", ","),
+                enabled=lambda: self._workspace.has_history,
             ),
-            Action(
+            in_view(
                 "timeline.later",
                 "Later moment",
                 "View",
                 602,
                 lambda: track.setValue(track.value() + 1),
                 ("Alt+Right", "."),
+                enabled=lambda: self._workspace.has_history,
             ),
-            Action(
+            in_view(
                 "timeline.now",
                 "Back to now",
                 "View",
@@ -142,7 +146,7 @@ class Timeline(QWidget):
 
     def _follow(self) -> None:
         record, moment = self._workspace.record, self._workspace.moment
-        self.setVisible(record is not None)
+        self.setVisible(self._workspace.has_history)
         self._past.setVisible(moment is not None)
         if record is None:
             return
@@ -152,7 +156,6 @@ class Timeline(QWidget):
         if not self.track.isSliderDown():
             self.track.setValue(moment or history.head)
         self.track.blockSignals(False)
-        self._play.setEnabled(len(history.events) > 1)
         self._commands.refresh_soon()
         if moment:
             standing = self.track.standing(moment)

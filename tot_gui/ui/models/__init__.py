@@ -32,7 +32,7 @@ def install(window: Window) -> None:
             lambda: late("models.budget:BudgetDialog")(window).open(),
             icon="gauge",
             tip="Limits on this session's calls, tokens and money",
-            enabled=lambda: workspace.can_generate,
+            enabled=lambda: workspace.can_generate and workspace.can_take_model,
         ),
         Action(
             "models.calls",
@@ -42,6 +42,7 @@ def install(window: Window) -> None:
             lambda: late("models.calls:CallsDialog")(window).open(),
             icon="swap-horizontal",
             tip="Every prompt and reply, with retries, cache hits and cost",
+            enabled=lambda: bool(workspace.record and workspace.record.calls),
         ),
         Action(
             "models.settings",
@@ -56,7 +57,7 @@ def install(window: Window) -> None:
     )
     window.search_page.model_slot.addWidget(ModelButton(window))
     window.statusBar().addWidget(Estimate(window))
-    window.search_page.hints.addWidget(SimilarStrip(window))
+    window.search_page.add_hint(SimilarStrip(window))
     window.search_page.below_canvas.insertWidget(0, UnfinishedStrip(window))
     window.search_page.below_canvas.insertWidget(0, WaitingStrip(window))
     Remedies(window)

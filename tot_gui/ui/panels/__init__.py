@@ -1,7 +1,10 @@
 """The inspector, the weights and the ticket list beside the canvas."""
 
+from functools import partial
+
 from PySide6.QtCore import QSize
 
+from tot_gui.tasks.tour import TourTask
 from tot_gui.ui.panels.inspector import Inspector
 from tot_gui.ui.panels.tickets import TicketsPanel
 from tot_gui.ui.panels.weights import WeightsPanel
@@ -9,13 +12,15 @@ from tot_gui.ui.shell.search_page import LEFT, RIGHT
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.widgets import scrolling
 
-_LEAST_WEIGHTS_HEIGHT = 262  # four criteria, and what a drag would cut
-
 
 def install(window: Window) -> None:
     page = window.search_page
-    page.add_panel("tickets", "Tickets", TicketsPanel(window), LEFT, QSize(225, 1000))
-    page.add_panel("inspector", "Inspector", scrolling(Inspector(window)), RIGHT, QSize(300, 600))
-    weights = scrolling(WeightsPanel(window))
-    weights.setMinimumHeight(_LEAST_WEIGHTS_HEIGHT)
-    page.add_panel("weights", "Weights", weights, RIGHT, QSize(300, 400))
+
+    def is_listed() -> bool:
+        return window.workspace.task.is_ticket and not window.workspace.is_touring
+
+    page.add_panel("tickets", "Tickets", TicketsPanel(window), LEFT, QSize(225, 1000), is_listed)
+    page.add_panel("inspector", "Inspector", scrolling(Inspector(window)), RIGHT, QSize(300, 1000))
+    weights = WeightsPanel(window)
+    page.add_panel("weights", "Weights", scrolling(weights), RIGHT, QSize(300, 200))
+    weights.height_wanted.connect(partial(page.fit_panel, "weights"))

@@ -66,8 +66,8 @@ class Inspector(QWidget):
         self._note.setPlaceholderText("Add a note")
         self._editors = (self._text, self._reason, self._note)
         self._details, self._evidence, self._calls = column(), column(), column(spacing=2)
-        edit = icon_button("pencil-outline", "Edit text and scores", self._edit)
-        heading = row((self._name, 1), self._score, edit, spacing=4)
+        self._pencil = icon_button("pencil-outline", "Edit text and scores", self._edit)
+        heading = row((self._name, 1), self._score, self._pencil, spacing=4)
         self._content = holder(
             column(
                 column(heading, self._title, self._text, spacing=0),
@@ -121,8 +121,11 @@ class Inspector(QWidget):
         is_editable = self._workspace.is_editable(thought)
         is_sketched = not (is_editable or self._workspace.moment)
         self._text.show_text("" if is_page else thought.text, editable=is_editable)
-        self._note.setHidden(is_sketched)
-        self._note.show_text(record.annotations.notes.get(thought.id, ""), editable=True)
+        note = record.annotations.notes.get(thought.id, "")
+        is_picked = bool(thought.parents or self._workspace.selection)
+        self._pencil.setVisible(is_picked)
+        self._note.setVisible(not is_sketched and (is_picked or bool(note)))
+        self._note.show_text(note, editable=True)
         reason = record.annotations.dead_end_reasons.get(thought.id, "")
         self._reason.show_text(reason, editable=True)
         self._reason.setVisible(thought.dead_end)

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from tot_gui.errors import InputError
 from tot_gui.log.summaries import Summary
-from tot_gui.registry import task_for
 from tot_gui.session.session import Session
 from tot_gui.tasks.demo import desk
 from tot_gui.tasks.demo.task import DEMO_TITLE, demo_problem
@@ -70,7 +69,6 @@ class TicketsPanel(QWidget):
         self._source.currentIndexChanged.connect(self._relist)
         self._filter.textChanged.connect(self._relist)
         self._list.chosen.connect(self.open_ticket)
-        window.workspace.opened.connect(self._give_way)
         window.workspace.changed.connect(self._follow_session)
 
         demo = (
@@ -129,11 +127,6 @@ class TicketsPanel(QWidget):
 
         self._window.banner.hide()
         workspace.switch(obtain, remember)
-
-    def _give_way(self) -> None:
-        record = self._window.workspace.record
-        if record and not task_for(record.graph.settings).is_ticket:
-            self._window.search_page.replace_panel("tickets", by="sessions")
 
     def _recall(self, summaries: Sequence[Summary]) -> None:
         for each in summaries:

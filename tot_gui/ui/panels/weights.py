@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLabel, QWidget
 
 from tot_gui.errors import InputError
@@ -12,21 +13,40 @@ from tot_gui.search.reweighing import Preview, preview
 from tot_gui.thoughts.rubric import Rubric, Scale
 from tot_gui.thoughts.settings import SETTINGS, Settings
 from tot_gui.thoughts.snapshot import Snapshot
-from tot_gui.thoughts.text import format_score, shorten
+from tot_gui.thoughts.text import format_score
 from tot_gui.ui.panels.outlook import Outlook
 from tot_gui.ui.panels.slider import SettingSlider
 from tot_gui.ui.shell.jobs import Latest
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import clear, column, icon_button, label, named, plain_tip, row
+from tot_gui.ui.widgets import (
+    ElidedLabel,
+    Fold,
+    clear,
+    column,
+    holder,
+    icon_button,
+    label,
+    named,
+    row,
+    show_at_once,
+)
 
 Change = Callable[[Settings], Settings]
 
 _CUSTOM = "custom"
 _THRESHOLD_STEPS = 100
 _LONGEST_KEEP = 12
+_OUTLOOK_LINES, _GAP = 3, 6
+_ABOUT = (
+    "No criteria, so nothing to weigh.",
+    "One criterion makes the score.",
+    "How much each criterion counts in a score.",
+)
 
 
 class WeightsPanel(QWidget):
+    height_wanted = Signal(int)
+
     def __init__(self, window: Window) -> None:
         super().__init__()
         self._workspace = workspace = window.workspace
@@ -36,59 +56,74 @@ class WeightsPanel(QWidget):
 
         self._preset = named(QComboBox(), "Preset", "Give one criterion half of the weight")
         self._preset.activated.connect(self._apply_preset)
-        self._no_presets = label("", "dim")
-        edit = icon_button(
+        self._about = ElidedLabel(role="small")
+        self._edit = icon_button(
             "playlist-edit", "Edit the criteria", lambda: window.commands["search.rubric"].trigger()
         )
         self._ties = self._make_check_box("keep_ties")
         self._half = self._make_check_box("keep_half")
-        self._grid = QGridLayout()
-        self._grid.setVerticalSpacing(4)
-        self._grid.setColumnStretch(1, 1)
-        self._grid.setColumnMinimumWidth(2, 34)
+        self._grid, rules = _make_grid(), _make_grid()
+        self._keep, self._threshold = (
+            self._add_row(rules, line, name, SETTINGS[name].help, change)
+            for line, (name, change) in enumerate(
+                (("keep", self._keep_change), ("threshold", self._threshold_change))
+            )
+        )
+        self._rules = holder(column(rules, row(self._ties, self._half, None, spacing=14)))
+        self._fold = Fold("Pruning", self._rules)
+        named(self._fold, "Pruning", "The rules that cut thoughts, so that the search can go on")
         self._outlook = Outlook(window)
         self._outlook.found.connect(self._mark_tipping_points)
-        layout = column(
-            row((self._preset, 1), (self._no_presets, 1), edit, spacing=4),
-            self._grid,
-            row(self._ties, self._half, None, spacing=14),
-            self._outlook,
-            None,
-        )
+        heading = row((self._preset, 1), (self._about, 1), self._edit, spacing=4)
+        self._rows = (heading, self._grid, row(self._fold, None), column(self._rules))
+        layout = column(*self._rows, self._outlook, None, spacing=_GAP)
         layout.setContentsMargins(12, 4, 12, 6)
         self.setLayout(layout)
+        self._measuring = QTimer(self, singleShot=True, interval=0)
+        self._measuring.timeout.connect(self._ask_for_height)
+        self._fold.toggled.connect(lambda: self._measuring.start())
         self._build(Rubric())
+        workspace.opened.connect(self._suit_session)
         workspace.shown_changed.connect(self._refresh)
         workspace.failed.connect(self._refresh)
         self._refresh()
+
+    def _suit_session(self) -> None:
+        """The rules are folded away where the user has no call to change them."""
+        task, graph = self._workspace.task, self._workspace.shown
+        is_by_hand = task.is_decision and not task.can_generate
+        has_rules = graph and (graph.settings.has_keep or graph.settings.threshold is not None)
+        self._fold.setChecked(not (task.is_instant or (is_by_hand and not has_rules)))
+        self._measuring.start()
+
+    def _ask_for_height(self) -> None:
+        """With room for what a drag would cut, so that no slider moves under the pointer."""
+        above = sum(each.sizeHint().height() + _GAP for each in self._rows if not each.isEmpty())
+        self.height_wanted.emit(above + _OUTLOOK_LINES * self.fontMetrics().lineSpacing() + _GAP)
 
     def _build(self, rubric: Rubric) -> None:
         clear(self._grid)
         self._described = [(each.name, each.description) for each in rubric.criteria]
         self._weights = {
-            name: self._add_row(line, name, tip, partial(self._weight_change, name))
+            name: self._add_row(self._grid, line, name, tip, partial(self._weight_change, name))
             for line, (name, tip) in enumerate(self._described)
         }
-        line = len(self._weights)
-        self._threshold = self._add_row(
-            line, "threshold", SETTINGS["threshold"].help, self._threshold_change
-        )
-        self._keep = self._add_row(line + 1, "keep", SETTINGS["keep"].help, self._keep_change)
-        sliders = [slider for slider, _ in (*self._weights.values(), self._threshold, self._keep)]
-        for first, second in zip([self._preset, *sliders], [*sliders, self._ties], strict=True):
+        show_at_once(self._grid)
+        sliders = (slider for slider, _ in self._weights.values())
+        rules = (self._fold, self._keep[0], self._threshold[0], self._ties, self._half)
+        for first, second in pairwise([self._preset, *sliders, *rules]):
             QWidget.setTabOrder(first, second)
+        self._measuring.start()
 
     def _add_row(
-        self, line: int, name: str, tip: str, change: Callable[[int], Change]
+        self, grid: QGridLayout, line: int, name: str, tip: str, change: Callable[[int], Change]
     ) -> tuple[SettingSlider, QLabel]:
-        title = label(shorten(name, 16), "" if line < len(self._described) else "dim")
-        title.setToolTip(plain_tip(f"{name}\n{tip}".strip()))
-        slider, figure = SettingSlider(f"{name} slider", tip), label()
+        slider, figure = SettingSlider(name, tip), label()
         slider.valueChanged.connect(lambda value: self._preview(change(value)))
         slider.rested.connect(lambda: self._commit(change(slider.value())))
-        self._grid.addWidget(title, line, 0)
-        self._grid.addWidget(slider, line, 1)
-        self._grid.addWidget(figure, line, 2, Qt.AlignmentFlag.AlignRight)
+        grid.addWidget(slider.title, line, 0)
+        grid.addWidget(slider, line, 1)
+        grid.addWidget(figure, line, 2, Qt.AlignmentFlag.AlignRight)
         return slider, figure
 
     def _make_check_box(self, field: str) -> QCheckBox:
@@ -156,8 +191,10 @@ class WeightsPanel(QWidget):
         self._threshold[0].place(round(strictness * _THRESHOLD_STEPS), _THRESHOLD_STEPS)
         all_kept = max(_LONGEST_KEEP, settings.keep or 0)
         self._keep[0].place(settings.keep - 1 if settings.keep else all_kept, all_kept)
-        for control in (*self._keep, self._ties, self._half):
-            control.setEnabled(strategy_for(settings).uses_keep)
+        uses_keep = strategy_for(settings).uses_keep
+        for control in (self._keep[0].title, *self._keep, self._ties, self._half):
+            control.setVisible(uses_keep)
+        self._fold.setText(f"Pruning: {_describe_rules(settings, uses_keep)}")
         self._ties.setChecked(settings.keep_ties)
         self._half.setChecked(settings.keep_half)
         self._show_figures(settings)
@@ -183,13 +220,30 @@ class WeightsPanel(QWidget):
             self._preset.clear()
             self._preset.addItems(names)
         self._preset.setCurrentText(current)
-        self._preset.setVisible(len(self._presets) > 1)
-        self._no_presets.setVisible(self._preset.isHidden())
-        self._no_presets.setText("One criterion" if rubric.criteria else "No criteria")
+        self._preset.setVisible(len(rubric.criteria) > 2)  # of two, a slider is quicker
+        self._about.setVisible(self._preset.isHidden())
+        self._about.setText(_ABOUT[min(2, len(rubric.criteria))])
+        self._edit.setVisible(not self._workspace.task.is_instant)
 
     def _mark_tipping_points(self, percents: dict[str, int]) -> None:
         for name, (slider, _) in self._weights.items():
             slider.mark(percents[name] / 100 if name in percents else None)
+
+
+def _make_grid() -> QGridLayout:
+    grid = QGridLayout()
+    grid.setVerticalSpacing(4)
+    grid.setColumnMinimumWidth(0, 70)
+    grid.setColumnStretch(1, 1)
+    grid.setColumnMinimumWidth(2, 34)
+    return grid
+
+
+def _describe_rules(settings: Settings, uses_keep: bool) -> str:
+    rules = [f"keep the best {settings.keep_text}"] if uses_keep and settings.has_keep else []
+    if settings.threshold is not None:
+        rules.append(f"threshold {format_score(settings.threshold)}")
+    return ", ".join(rules) or "none"
 
 
 def _make_preview(snapshot: Snapshot, settings: Settings) -> Preview:

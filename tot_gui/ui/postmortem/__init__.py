@@ -13,8 +13,9 @@ def install(window: Window) -> None:
         return PostmortemPage(window)
 
     def add() -> None:
+        tip = "See where a run of searches lost its answers, and what to change"
         window.add_page(
-            POSTMORTEM_PAGE, "Post-mortem", "stethoscope", make, "Ctrl+4", on_demand=True
+            POSTMORTEM_PAGE, "Post-mortem", "stethoscope", make, "Ctrl+4", tip, on_demand=True
         )
 
     window.built.connect(add)  # after the Log, so that its button moves no other

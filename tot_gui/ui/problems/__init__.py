@@ -36,7 +36,7 @@ def install(window: Window) -> None:
         )
     )
     window.hooks.example_sources.append(_scripted_examples)
-    window.search_page.hints.addWidget(AdviceStrip(window))
+    window.search_page.add_hint(AdviceStrip(window))
     window.commands.add(
         Action(
             "search.rubric",

@@ -19,10 +19,6 @@ def install(window: Window) -> None:
     def connect_agent() -> None:
         late("programs.agent_dialog:AgentDialog")(window).open()
 
-    def can_break() -> bool:
-        """Also for a program that is gone, as its key can bring it back."""
-        return workspace.can_generate or bool(workspace.record and workspace.record.program)
-
     window.hooks.examples.append(
         Example(
             5,
@@ -53,7 +49,7 @@ def install(window: Window) -> None:
             ("F9",),
             "record-circle-outline",
             "Wait at a level, a score, a failure, or before the right answer is lost",
-            can_break,
+            lambda: workspace.is_stepped,  # a program that is gone may come back, by its key
         ),
         Action(
             "programs.agent",

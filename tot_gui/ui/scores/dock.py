@@ -36,7 +36,7 @@ class ScoresDock(QObject):
 
     def edit(self) -> "ScoresPanel":
         panel = self._make_panel()
-        self._show()
+        self._page.show_panel(_PANEL)
         panel.grid.setFocus()
         return panel
 
@@ -61,25 +61,16 @@ class ScoresDock(QObject):
         """A decision with no model is made in the grid. An empty one starts there."""
         graph = self._window.workspace.shown
         if graph and _is_made_in_the_grid(graph):
-            self._show()
+            self._page.show_panel(_PANEL)
             if len(graph) == 1:
                 QTimer.singleShot(0, self, self._start_typing)
         else:
-            self._page.replace_panel(_PANEL, "sessions")
-            self._dock.hide()
+            self._page.hide_panel(_PANEL)
             self._soon.start()
 
     def _start_typing(self) -> None:
         if self._page.isVisible():  # keys that are meant for another page must not reach it
             self.edit()
-
-    def _show(self) -> None:
-        """A saved layout may not know of it."""
-        page = self._page
-        for other in page.docks.values() if self._dock.isHidden() else ():
-            if page.dockWidgetArea(other) == LEFT and not other.isHidden():
-                page.tabifyDockWidget(other, self._dock)
-        page.show_panel(_PANEL)
 
     def _set_in_sight(self, is_in_sight: bool) -> None:
         self._is_in_sight = is_in_sight

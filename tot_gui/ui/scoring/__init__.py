@@ -36,7 +36,7 @@ def install(window: Window) -> None:
     )
     strip, counting, said = Banner(), Latest(window.jobs, window), [0]
     strip.setAccessibleName("Stale scores")
-    window.search_page.hints.addWidget(strip)
+    window.search_page.add_hint(strip)
 
     def tell(count: int) -> None:
         """Once dismissed, it returns only when the count changes."""

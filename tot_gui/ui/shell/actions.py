@@ -6,7 +6,7 @@ from itertools import groupby
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from tot_gui.ui.theme import icon
 from tot_gui.ui.widgets import plain_tip
@@ -29,6 +29,9 @@ class Action:
     checked: Callable[[], bool] | None = None
     # Otherwise it needs the search page in front, with a session open.
     anywhere: bool = False
+    # Without this, it shows only while it is enabled. With it, it keeps its place, greyed.
+    applies: Callable[[], bool] | None = None
+    under: str = ""  # the submenu that holds it
 
 
 class Actions:
@@ -36,6 +39,7 @@ class Actions:
         self._window = window
         self._is_searching = is_searching
         self._entries: dict[str, tuple[Action, QAction]] = {}
+        self._menus: list[QMenu] = []  # each after its submenus
         self._soon = QTimer(window, singleShot=True, interval=0)
         self._soon.timeout.connect(self.refresh)
 
@@ -60,19 +64,36 @@ class Actions:
         self._soon.stop()
         is_searching = self._is_searching()
         for action, made in self._entries.values():
-            made.setEnabled((action.anywhere or is_searching) and action.enabled())
+            applies = (action.anywhere or is_searching) and (action.applies or action.enabled)()
+            made.setVisible(applies)
+            made.setEnabled(applies and (action.applies is None or action.enabled()))
             if action.checked:
                 made.setChecked(action.checked())
+        for menu in self._menus:
+            menu.menuAction().setVisible(not menu.isEmpty())
 
     def refresh_soon(self) -> None:
         """One step sends several signals, and should cause one refresh."""
         self._soon.start()
 
-    def fill(self, menu: QMenu, name: str) -> None:
+    def fill_bar(self, bar: QMenuBar) -> None:
+        for name in MENUS:
+            menu = bar.addMenu(f"&{name}")
+            self._menus += [*self.fill(menu, name), menu]
+
+    def fill(self, menu: QMenu, name: str) -> list[QMenu]:
+        """Returns the submenus that it made."""
+        submenus: dict[str, QMenu] = {}
         entries: Iterable[tuple[Action, QAction]] = (e for e in self if e[0].menu == name)
         for _, section in groupby(entries, key=lambda entry: entry[0].place // 100):
             menu.addSeparator()
-            menu.addActions([made for _, made in section])
+            for action, made in section:
+                if action.under and action.under not in submenus:
+                    submenus[action.under] = menu.addMenu(action.under)
+                submenus.get(action.under, menu).addAction(made)
+        for each in (*submenus.values(), menu):
+            each.setToolTipsVisible(True)
+        return [*submenus.values()]
 
     def _make(self, action: Action) -> QAction:
         made = QAction(action.title, self._window)

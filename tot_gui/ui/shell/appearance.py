@@ -11,6 +11,7 @@ from PySide6.QtGui import QGuiApplication
 from tot_gui import preferences
 from tot_gui.errors import TotError
 from tot_gui.ui.shell.actions import Action
+from tot_gui.ui.shell.search_page import PANELS
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.theme import apply_theme
 
@@ -52,9 +53,12 @@ class Appearance(QObject):
                     partial(self._choose, theme),
                     checked=partial(self._is_chosen, theme),
                     anywhere=True,
+                    under="Theme",
                 )
             )
-        window.commands.add(Action("view.reset", "Reset the panels", "View", 190, self._reset))
+        window.commands.add(
+            Action("view.reset", "Reset the panels", "View", 170, self._reset, under=PANELS)
+        )
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
         window.built.connect(self._restore)
         window.closing.connect(self._save_layout)
@@ -83,6 +87,7 @@ class Appearance(QObject):
         page = self._window.search_page
         page.resetting.emit()
         page.restoreState(self._first_layout)
+        page.suit_panels(afresh=True)
         page.size_panels()
 
     def _save_layout(self) -> None:

@@ -1,4 +1,4 @@
-"""The command palette: any enabled action, found by typing a part of its name."""
+"""The command palette: every action, found by typing a part of its name."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
@@ -15,10 +15,10 @@ class CommandPalette(QDialog):
         super().__init__(window)
         self.setWindowTitle("Commands")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._available = [
+        self._commands = [
             (action, made)
             for action, made in window.commands
-            if made.isEnabled() and not made.menu() and action.id != "help.palette"
+            if not made.menu() and action.id != "help.palette"
         ]
         self._matches: list[tuple[Action, QAction]] = []
         self.query = named(QLineEdit(), "Command")
@@ -41,18 +41,29 @@ class CommandPalette(QDialog):
         typed = typed.casefold()
         matches = (
             (action, made)
-            for action, made in self._available
-            if all(word in f"{action.menu} {action.title}".casefold() for word in typed.split())
+            for action, made in self._commands
+            if all(word in _list_words(action) for word in typed.split())
         )
-        self._matches = sorted(matches, key=lambda e: not e[0].title.casefold().startswith(typed))
+        self._matches = sorted(
+            matches,
+            key=lambda e: (not e[1].isEnabled(), not e[0].title.casefold().startswith(typed)),
+        )
         self._list.set_count(len(self._matches))
         self._list.highlight(0 if self._matches else None)
 
     def _entry(self, at: int) -> Entry:
         action, made = self._matches[at]
         keys = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        return Entry(f"{action.menu} › {action.title}", action.tip, action.icon, aside=keys)
+        title = f"{action.menu} › {action.title}"
+        if made.isEnabled():
+            return Entry(title, action.tip, action.icon, aside=keys)
+        return Entry(title, action.tip, action.icon, "line", "does not apply now")
 
     def _run(self, at: int) -> None:
-        self.accept()
-        self._matches[at][1].trigger()
+        if (made := self._matches[at][1]).isEnabled():
+            self.accept()
+            made.trigger()
+
+
+def _list_words(action: Action) -> str:
+    return f"{action.menu} {action.under} {action.title}".casefold()

@@ -1,6 +1,8 @@
 """The page where a search is stepped: toolbar, canvas, docked panels and timeline."""
 
-from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, Signal
 from PySide6.QtWidgets import (
     QDockWidget,
     QMainWindow,
@@ -17,7 +19,10 @@ from tot_gui.ui.widgets import column, holder, label, row
 
 LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
 RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
+PANELS = "Panels"  # a submenu of View
+
 _ROOM_FOR_TABS = 205
+_MOST_CLAIMED, _TITLE_HEIGHT = 280, 28
 
 
 class SearchPage(QMainWindow):
@@ -31,6 +36,8 @@ class SearchPage(QMainWindow):
         self._commands = commands
         self.docks: dict[str, QDockWidget] = {}
         self._first_sizes: dict[str, QSize] = {}
+        self._applies: dict[str, Callable[[], bool]] = {}
+        self._applied: dict[str, bool] = {}
         self.toolbar = QToolBar("Search")
         self.toolbar.setObjectName("toolbar")
         self.toolbar.setMovable(False)
@@ -38,12 +45,12 @@ class SearchPage(QMainWindow):
         self.addToolBar(self.toolbar)
         self.model_slot = row(spacing=2)  # in the toolbar, after the strategy
         self.above_canvas = column(spacing=0)
-        self.hints = column(spacing=0)  # strips that can wait while the banner speaks
-        self._hints_holder = holder(self.hints)
+        self._hints = _Hints()
         self.below_canvas = column(spacing=0)
         self._canvas_slot = column()
-        strips = (self.above_canvas, self._hints_holder)
-        centre = column(*strips, (self._canvas_slot, 1), self.below_canvas, spacing=0)
+        self.canvas_area = holder(self._canvas_slot)
+        strips = (self.above_canvas, self._hints)
+        centre = column(*strips, (self.canvas_area, 1), self.below_canvas, spacing=0)
         self.setCentralWidget(holder(centre))
 
     def set_canvas(self, canvas: QWidget) -> None:
@@ -76,8 +83,11 @@ class SearchPage(QMainWindow):
         panel: QWidget,
         area: Qt.DockWidgetArea,
         size: QSize | None = None,
+        applies: Callable[[], bool] | None = None,
     ) -> None:
-        """A dock with its entry in the View menu."""
+        """A dock with its entry in the View menu. With `applies`, only some sessions bring it."""
+        if applies:
+            self._applies[panel_id] = applies
         if size:
             self._first_sizes[panel_id] = size
         dock = self.add_dock(panel_id, title, panel, area)
@@ -89,6 +99,7 @@ class SearchPage(QMainWindow):
                 100 + len(self.docks),
                 lambda: self.show_panel(panel_id) if dock.isHidden() else dock.hide(),
                 checked=lambda: not dock.isHidden(),
+                under=PANELS,
             )
         )
 
@@ -98,27 +109,53 @@ class SearchPage(QMainWindow):
         self.resizeDocks(docks, [size.width() for size in sizes], Qt.Orientation.Horizontal)
         self.resizeDocks(docks, [size.height() for size in sizes], Qt.Orientation.Vertical)
 
-    def show_panel(self, panel_id: str) -> None:
-        self.docks[panel_id].show()
-        self.docks[panel_id].raise_()
-
-    def replace_panel(self, panel_id: str, by: str) -> None:
-        """If the panel's tab is in front, bring another of the same row forward."""
+    def fit_panel(self, panel_id: str, height: int) -> None:
+        """Give a stacked panel the height of its content, and the others the rest."""
         dock = self.docks[panel_id]
+        if panel := dock.widget():
+            panel.setMinimumHeight(min(height, _MOST_CLAIMED))
+        if not self.tabifiedDockWidgets(dock):
+            wanted = min(height, self.height() // 2) + _TITLE_HEIGHT
+            self.resizeDocks([dock], [wanted], Qt.Orientation.Vertical)
+
+    def show_panel(self, panel_id: str) -> None:
+        dock = self.docks[panel_id]
+        if dock.isHidden() and self.dockWidgetArea(dock) == LEFT:  # a saved layout may lack it
+            for other in self.docks.values():
+                if self.dockWidgetArea(other) == LEFT and not other.isHidden():
+                    self.tabifyDockWidget(other, dock)
+        dock.show()
+        dock.raise_()
+
+    def suit_panels(self, *, afresh: bool = False) -> None:
+        """One that the user has opened or closed stays so until another kind of session comes."""
+        before = {} if afresh else self._applied
+        self._applied = {panel_id: applies() for panel_id, applies in self._applies.items()}
+        for panel_id, applies in sorted(self._applied.items(), key=lambda entry: entry[1]):
+            if applies and not before.get(panel_id):
+                self.show_panel(panel_id)
+            elif not applies and before.get(panel_id, True):
+                self.hide_panel(panel_id)
+
+    def hide_panel(self, panel_id: str) -> None:
+        """If its tab is in front, the sessions come forward."""
+        dock, sessions = self.docks[panel_id], self.docks["sessions"]
         in_front = (bar.tabText(bar.currentIndex()) for bar in self.findChildren(QTabBar))
-        if dock.windowTitle() in in_front and self.docks[by] in self.tabifiedDockWidgets(dock):
-            self.docks[by].raise_()
+        if dock.windowTitle() in in_front and sessions in self.tabifiedDockWidgets(dock):
+            sessions.raise_()
+        dock.hide()
+
+    def add_hint(self, strip: QWidget) -> None:
+        """A strip above the canvas that waits its turn. The first added is the most pressing."""
+        self._hints.add(strip)
 
     def hold_hints(self, is_held: bool) -> None:
-        self._hints_holder.setHidden(is_held)
+        self._hints.setHidden(is_held)
 
-    def add_tool(self, action_id: str, *, with_text: bool = True) -> QToolButton:
-        tool = QToolButton()
-        tool.setDefaultAction(self._commands[action_id])
-        if with_text:
+    def add_tool(self, action_id: str, *, with_text: bool = True) -> None:
+        self.toolbar.addAction(action := self._commands[action_id])
+        if with_text and isinstance(tool := self.toolbar.widgetForAction(action), QToolButton):
             tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.toolbar.addWidget(tool)
-        return tool
 
     def show_thought_menu(self, at: QPoint) -> None:
         """The context menu of the selected thoughts, at a place on the screen."""
@@ -136,6 +173,28 @@ class SearchPage(QMainWindow):
             title = dock.titleBarWidget()
             if isinstance(title, _PanelTitle):
                 title.set_shown(not self.tabifiedDockWidgets(dock))
+
+
+class _Hints(QWidget):
+    """Of the strips that have something to say, it shows the first."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._holders: dict[QWidget, QWidget] = {}
+        self.setLayout(layout := column(spacing=0))
+        self._column = layout
+
+    def add(self, strip: QWidget) -> None:
+        self._holders[strip] = holder(column(strip))
+        self._column.addWidget(self._holders[strip])
+        strip.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):
+            first = next((each for each in self._holders if not each.isHidden()), None)
+            for strip, around in self._holders.items():
+                around.setVisible(strip is first)
+        return False
 
 
 class _PanelTitle(QWidget):

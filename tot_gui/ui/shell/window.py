@@ -18,14 +18,17 @@ from tot_gui.diagnostics import describe_error, logger, make_report
 from tot_gui.errors import StoppedError, TotError
 from tot_gui.log.store import Log
 from tot_gui.thoughts.problem import Problem
-from tot_gui.ui.shell.actions import MENUS, Action, Actions
-from tot_gui.ui.shell.banner import Banner, Tone
+from tot_gui.ui.shell.actions import Action, Actions
+from tot_gui.ui.shell.banner import Tone
 from tot_gui.ui.shell.hooks import Hooks
 from tot_gui.ui.shell.search_page import SearchPage
+from tot_gui.ui.shell.toast import Toast
 from tot_gui.ui.shell.workspace import Workspace
 from tot_gui.ui.widgets import column, holder, row
 
 SEARCH = "search"
+
+_ABOVE_CANVAS_CONTROLS, _ABOVE_THE_EDGE = 54, 4
 
 
 class Window(QMainWindow):
@@ -34,6 +37,7 @@ class Window(QMainWindow):
     theme_changed = Signal()
     page_changed = Signal()
     built = Signal()  # every feature is installed
+    exported = Signal()  # an image of the open session
     closing = Signal()
 
     def __init__(self, log: Log) -> None:
@@ -41,7 +45,7 @@ class Window(QMainWindow):
         self.workspace = workspace = Workspace(self, log)
         self.jobs = workspace.jobs
         self.hooks = Hooks()
-        self.banner = Banner()
+        self.banner = Toast(self)
         self.commands = Actions(self, lambda: self.page_id == SEARCH and bool(workspace.record))
         self.search_page = SearchPage(self.commands)
         self.page_id = SEARCH
@@ -51,15 +55,17 @@ class Window(QMainWindow):
         rail = QFrame()
         rail.setObjectName("rail")
         rail.setLayout(self._rail)
-        self._content = column(self.banner, (self._stack, 1), spacing=0)
-        self.setCentralWidget(holder(row(rail, (self._content, 1), spacing=0)))
-        self.add_page(SEARCH, "Search", "file-tree-outline", lambda: self.search_page, "Ctrl+1")
+        self.setCentralWidget(holder(row(rail, (self._stack, 1), spacing=0)))
+        tip = "Step and steer one search"
+        self.add_page(
+            SEARCH, "Search", "file-tree-outline", lambda: self.search_page, "Ctrl+1", tip
+        )
         self.page(SEARCH)
 
         workspace.failed.connect(self.report)
         workspace.failed_elsewhere.connect(self._report_elsewhere)
         workspace.changed.connect(self._show_title)
-        self.banner.toggled.connect(self.search_page.hold_hints)
+        self.banner.standing_changed.connect(self.search_page.hold_hints)
         # At once, as the key that acts on a selection may already be waiting.
         workspace.selection_changed.connect(self.commands.refresh)
         for signal in (workspace.changed, workspace.shown_changed, workspace.activity_changed):
@@ -71,7 +77,9 @@ class Window(QMainWindow):
         title: str,
         icon_name: str,
         make: Callable[[], QWidget],
-        *keys: str,
+        key: str,
+        tip: str,
+        *,
         on_demand: bool = False,
     ) -> None:
         """The page is made when it is first wanted, so it costs nothing at start-up.
@@ -85,8 +93,9 @@ class Window(QMainWindow):
             "View",
             len(self._pages),
             lambda: self.show_page(page_id),
-            keys,
+            (key,),
             icon_name,
+            tip,
             checked=lambda: self.page_id == page_id,
             anywhere=True,
         )
@@ -137,8 +146,9 @@ class Window(QMainWindow):
 
     def finish_building(self) -> None:
         self.built.emit()
-        for name in MENUS:
-            self.commands.fill(self.menuBar().addMenu(f"&{name}"), name)
+        self.commands.fill_bar(self.menuBar())
+        # After the features, some of which move the panels for a session of their kind.
+        self.workspace.opened.connect(self.search_page.suit_panels)
         self.show_page(SEARCH)
 
     def report(self, error: BaseException) -> None:
@@ -205,9 +215,8 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{subject} – tot-gui" if subject else "tot-gui")
 
     def _place_banner(self) -> None:
-        """Above the toolbar, it would move Step from under the pointer as it came and went."""
-        place = self.search_page.above_canvas if self.page_id == SEARCH else self._content
-        if place.indexOf(self.banner) < 0:
-            is_hidden = self.banner.isHidden()
-            place.insertWidget(0, self.banner)
-            self.banner.setHidden(is_hidden)
+        """Clear of the canvas's controls, or else over the status bar."""
+        if self.page_id == SEARCH:
+            self.banner.float_over(self.search_page.canvas_area, _ABOVE_CANVAS_CONTROLS)
+        else:
+            self.banner.float_over(self, _ABOVE_THE_EDGE)

@@ -7,13 +7,15 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from tot_gui.log.store import Log
-from tot_gui.registry import task_for
+from tot_gui.registry import NO_TASK, task_for
 from tot_gui.search.reweighing import Preview
 from tot_gui.session.session import Session
+from tot_gui.tasks.tour import TourTask
 from tot_gui.thoughts.control import Control, Sketch
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.snapshot import Program, Snapshot
+from tot_gui.thoughts.task import Task
 from tot_gui.thoughts.thought import Thought
 from tot_gui.ui.shell.dispatcher import Dispatcher
 from tot_gui.ui.shell.jobs import Jobs, Latest
@@ -41,14 +43,32 @@ class Workspace(Dispatcher):
         self._scrubbing = Latest(self.jobs, self)
 
     @property
+    def task(self) -> Task:
+        """What the open session declares that it can do. With none open, that is nothing."""
+        return task_for(self.record.graph.settings) if self.record else NO_TASK
+
+    @property
     def can_generate(self) -> bool:
         """False when thoughts can only be typed, as when the session's plug-in is gone."""
-        return self.record is not None and task_for(self.record.graph.settings).can_generate
+        return self.task.can_generate
 
     @property
     def can_take_model(self) -> bool:
-        task = task_for(self.record.graph.settings) if self.record else None
-        return task is not None and bool(task.with_model or task.can_generate) and task.makes_calls
+        task = self.task
+        return bool(task.with_model or task.can_generate) and task.makes_calls
+
+    @property
+    def is_stepped(self) -> bool:
+        """Whether a strategy or a program grows the tree, and not just the user."""
+        return self.can_generate or bool(self.record and self.record.program)
+
+    @property
+    def is_touring(self) -> bool:
+        return isinstance(self.task, TourTask)
+
+    @property
+    def has_history(self) -> bool:
+        return self.record is not None and len(self.record.history.events) > 1
 
     @property
     def program(self) -> Program | None:

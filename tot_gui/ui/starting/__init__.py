@@ -7,7 +7,7 @@ from tot_gui.ui.shell.actions import Action
 from tot_gui.ui.shell.hooks import Opener, Starter
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.starting.examples import ExamplesPage, add_examples
-from tot_gui.ui.starting.new_dialog import TABLE_PLACE, NewDialog
+from tot_gui.ui.starting.new_dialog import OPTIONS_PLACE, TABLE_PLACE, TRACE_PLACE, NewDialog
 from tot_gui.ui.starting.opening import FileOpening
 
 
@@ -21,7 +21,7 @@ def install(window: Window) -> None:
             partial(ExamplesPage, window),
         ),
         Starter(
-            30,
+            OPTIONS_PLACE,
             "My own options",
             "format-list-checks",
             "Type the options and score them yourself, with no model. Worth it when there are "
@@ -35,6 +35,14 @@ def install(window: Window) -> None:
             "Rank a spreadsheet that scores or measures options against criteria. It may run "
             "either way, and have weights and totals.",
             partial(late("starting.table_page:TablePage"), window),
+        ),
+        Starter(
+            TRACE_PLACE,
+            "A search that has run",
+            "bug-outline",
+            "Open what another program recorded, to see what it kept, what it cut, and where the "
+            "right answer was lost.",
+            partial(late("starting.trace_page:TracePage"), window),
         ),
     ]
     accepts, open_table = (

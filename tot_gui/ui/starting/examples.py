@@ -14,19 +14,19 @@ from tot_gui.ui.shell.hooks import Example, NewPage
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.widgets import column
 
-FIRST_TICKET = 5003
+_TICKET = 5003
 
 
 def add_examples(window: Window) -> None:
     window.hooks.examples += [
         Example(
-            0,
-            "A ticket that misleads",
-            "Three steps code it wrongly. Backtrack or change a weight to repair it. Simulated.",
-            partial(demo_problem, FIRST_TICKET),
+            27,
+            "A Turkish utility's ticket",
+            "One of the 48 on the bench's demo desk. Three steps code it wrongly. Simulated.",
+            partial(demo_problem, _TICKET),
         ),
         Example(
-            1,
+            28,
             "The same ticket, by the model's pick",
             "The model selects three paths a level and names the answer itself. Simulated.",
             _picked_by_the_model,
@@ -34,7 +34,7 @@ def add_examples(window: Window) -> None:
         Example(
             29,
             "Monte Carlo tree search",
-            "Step the misleading ticket, and read why each iteration went where it did. Simulated.",
+            "Step the Turkish ticket, and read why each iteration went where it did. Simulated.",
             _by_monte_carlo,
         ),
         Example(
@@ -58,13 +58,13 @@ def _wiki() -> Problem:
 
 
 def _picked_by_the_model() -> Problem:
-    problem = demo_problem(FIRST_TICKET)
+    problem = demo_problem(_TICKET)
     settings = problem.settings
     return replace(problem, settings=settings.changed(select="model", keep=settings.branches))
 
 
 def _by_monte_carlo() -> Problem:
-    problem = demo_problem(FIRST_TICKET)
+    problem = demo_problem(_TICKET)
     return replace(problem, settings=problem.settings.changed(strategy="mcts", branches=4))
 
 

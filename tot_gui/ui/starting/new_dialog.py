@@ -10,7 +10,8 @@ from tot_gui.ui.shell.hooks import NewPage
 from tot_gui.ui.shell.window import SEARCH, Window
 from tot_gui.ui.widgets import column, label, row
 
-TABLE_PLACE = 40  # of the starter for a table of options, which opening such a file leads to
+# Of the starters that other parts of the window lead to.
+OPTIONS_PLACE, TABLE_PLACE, TRACE_PLACE = 30, 40, 48
 
 
 class NewDialog(Dialog):

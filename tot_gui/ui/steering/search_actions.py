@@ -19,6 +19,13 @@ def add_search_actions(window: Window) -> None:
         record = workspace.record
         return record is not None and (workspace.is_busy or record.status in ("open", "stopped"))
 
+    def can_grow() -> bool:
+        return workspace.can_generate or bool(workspace.program)
+
+    def takes_time() -> bool:
+        is_shown = window.page_id == SEARCH and can_grow()
+        return (is_shown or is_working()) and not workspace.task.is_instant
+
     def order(what: Order) -> None:
         workspace.do(lambda session, _: _tell(session, what))
 
@@ -26,14 +33,12 @@ def add_search_actions(window: Window) -> None:
         window.banner.hide()
         if workspace.program:
             order("step")
-        elif workspace.can_generate:
-            workspace.do(Session.step)
         else:
-            window.commands["thought.add"].trigger()
+            workspace.do(Session.step)
 
     def has_step() -> bool:
         program = workspace.record and workspace.record.program
-        return program.is_alive if program else can_step() or not workspace.can_generate
+        return program.is_alive if program else can_step()
 
     def run() -> None:
         window.banner.hide()
@@ -73,6 +78,9 @@ def add_search_actions(window: Window) -> None:
         else:
             workspace.do(_undo)
 
+    def has_begun() -> bool:
+        return workspace.has_history or workspace.is_busy
+
     def has(direction: str) -> bool:
         record = workspace.record
         return record is not None and (
@@ -88,8 +96,9 @@ def add_search_actions(window: Window) -> None:
             step,
             ("Space",),
             "play",
-            "Take one step of the search",
+            "Grow the tree by one step: propose thoughts, score them and prune the weak",
             has_step,
+            applies=can_grow,
         ),
         Action(
             "search.run",
@@ -101,6 +110,7 @@ def add_search_actions(window: Window) -> None:
             "fast-forward",
             "Step until the search is over",
             can_run,
+            applies=can_grow,
         ),
         Action(
             "search.pause",
@@ -126,6 +136,7 @@ def add_search_actions(window: Window) -> None:
             "Cancel the step that is under way, or ask the program to end",
             lambda: is_working() or can_stop_program(),
             anywhere=True,
+            applies=takes_time,
         ),
         Action(
             "search.settings",
@@ -136,9 +147,18 @@ def add_search_actions(window: Window) -> None:
             ("Ctrl+,",),
             "tune-variant",
             "Branches, depth, who selects, seed",
+            lambda: workspace.is_stepped,
         ),
         Action(
-            "edit.undo", "Undo", "Edit", 0, undo, ("Ctrl+Z",), "undo", "", lambda: has("undoable")
+            "edit.undo",
+            "Undo",
+            "Edit",
+            0,
+            undo,
+            ("Ctrl+Z",),
+            "undo",
+            enabled=lambda: has("undoable"),
+            applies=has_begun,
         ),
         Action(
             "edit.redo",
@@ -149,6 +169,7 @@ def add_search_actions(window: Window) -> None:
             ("Ctrl+Shift+Z", "Ctrl+Y"),
             "redo",
             enabled=lambda: has("redoable"),
+            applies=has_begun,
         ),
     )
 

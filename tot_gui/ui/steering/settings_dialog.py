@@ -25,6 +25,7 @@ class SettingsDialog(Dialog):
         task, strategy = task_for(settings), strategy_for(settings)
         has_effort = is_server(settings.proposer.provider)
         applies = {"scoring": task.has_scoring_choice, "effort": has_effort}
+        applies |= dict.fromkeys(("select", "temperature", "parallel", "cached"), task.makes_calls)
         self._keep = KeepBox(settings)
         self._own = [ParameterField(each, each.of(settings)) for each in strategy.parameters]
         self._fields = {
@@ -45,7 +46,7 @@ class SettingsDialog(Dialog):
         self.body.addWidget(label(advice, "small", wrap=True))
         widgets[0].setFocus()
         self.setMinimumWidth(440)
-        if task.pick_keeps_branches:
+        if task.pick_keeps_branches and task.makes_calls:
             cast(QComboBox, self._fields["select"].widget).activated.connect(self._follow_select)
 
     def submit(self) -> None:

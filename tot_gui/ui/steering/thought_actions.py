@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from tot_gui.registry import task_for
 from tot_gui.search.backtracking import after_backtrack
 from tot_gui.session.session import Session
 from tot_gui.thoughts.control import Control
@@ -35,13 +34,14 @@ class ThoughtActions(QObject):
                 self._expand,
                 ("Return", "Enter"),
                 "source-branch",
+                "Propose more thoughts below this one",
                 enabled=self._one(lambda graph, each: graph.is_live(each) and not each.final),
             ),
             Action(
                 "thought.score",
-                "Score again",
+                "Score the selection again",
                 "Thought",
-                1,
+                202,
                 lambda: self._on_selection(Session.score),
                 icon="refresh",
                 enabled=self._any(lambda _, each: each.parents and workspace.can_generate),
@@ -54,8 +54,9 @@ class ThoughtActions(QObject):
                 self._backtrack,
                 ("Backspace",),
                 "arrow-u-left-top",
-                "Give up on the selected thought, or on the tip of the best path",
-                lambda: len(workspace.stored or ()) > 1 and workspace.can_edit,
+                "Give up on the selected or leading thought, and go on from the next best",
+                lambda: workspace.can_edit,
+                applies=lambda: len(workspace.stored or ()) > 1,
             ),
             Action(
                 "thought.prune",
@@ -65,6 +66,7 @@ class ThoughtActions(QObject):
                 lambda: self._on_selection(lambda session, ids, _: session.prune(ids)),
                 ("Delete",),
                 "content-cut",
+                "Cut this thought, so that nothing grows from it",
                 enabled=self._any(lambda _, each: each.parents and not each.dismissed),
             ),
             Action(
@@ -75,6 +77,7 @@ class ThoughtActions(QObject):
                 lambda: self._on_selection(lambda session, ids, _: session.revive(ids)),
                 ("R",),
                 "sprout-outline",
+                "Bring a pruned thought or a dead end back into the search",
                 enabled=self._any(lambda graph, each: not graph.is_live(each)),
             ),
             Action(
@@ -140,7 +143,8 @@ class ThoughtActions(QObject):
         graph = record.graph
         workspace.reveal(focus)
         outcome = after_backtrack(graph, dead_end)
-        if not dead_end.parents:
+        # Elsewhere the reason is only a note, for which the inspector has a field.
+        if not (dead_end.parents and workspace.can_generate and workspace.task.reads_dead_ends):
             window.banner.say(outcome)
             return
 
@@ -151,8 +155,7 @@ class ThoughtActions(QObject):
                 workspace.do(lambda session, _: session.explain_dead_end(dead_end.id, why))
 
         reason = named(QLineEdit(), "Why it is a dead end")
-        has_prompts = workspace.can_generate and task_for(graph.settings).reads_dead_ends
-        reason.setPlaceholderText("Why? Later prompts will carry it" if has_prompts else "Why?")
+        reason.setPlaceholderText("Why? Later prompts will carry it")
         reason.setFixedWidth(230)
         reason.editingFinished.connect(keep_reason)
         reason.returnPressed.connect(window.search_page.setFocus)

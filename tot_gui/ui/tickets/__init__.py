@@ -56,7 +56,8 @@ def install(window: Window) -> None:
     def is_showing() -> bool:
         return window.page_id == TICKETS
 
-    window.add_page(TICKETS, "Tickets", "inbox-full-outline", page, "Ctrl+2")
+    tip = "Give each ticket of a help-desk export a code"
+    window.add_page(TICKETS, "Tickets", "inbox-full-outline", page, "Ctrl+2", tip)
     window.search_page.above_canvas.addWidget(CodeStrip(window))
     window.hooks.openers += [
         Opener(15, partial(_is_export, window.workspace.log), open_table),

@@ -71,6 +71,7 @@ def add_diagnosis_actions(window: Window) -> None:
             lambda: RightAnswerDialog(window).open(),
             icon="bullseye-arrow",
             tip="Say what the search should have found, to see where it was lost",
+            enabled=lambda: workspace.task.has_right_answer,
         ),
     )
 

@@ -16,7 +16,7 @@ from tot_gui.thoughts.titles import is_a_page, is_long, title_of
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.theme import icon
 from tot_gui.ui.traces.diagnosing import repair_for
-from tot_gui.ui.widgets import button, clear, column, label, named, restyle, row
+from tot_gui.ui.widgets import Fold, button, clear, column, holder, label, named, restyle, row
 
 _ANSWER_LENGTH = 110
 _NARROWEST_TEXT = 260  # with its sign
@@ -45,7 +45,10 @@ class ResultStrip(QFrame):
         self.headline = label(role="heading", wrap=True)
         self.detail = label(role="dim", wrap=True)
         self._offers = row(spacing=4)
-        texts = column(self.headline, self.detail, spacing=1)
+        self._advice = label(role="dim", wrap=True)
+        self._fold = Fold("What would have saved it", self._advice)
+        self._behind = holder(column(row(self._fold, None), self._advice, spacing=0))
+        texts = column(self.headline, self.detail, self._behind, spacing=1)
         self._flow = row((texts, 1), self._offers, spacing=4)
         layout = row(self._sign, (self._flow, 1), spacing=6)
         layout.setContentsMargins(6, 6, 10, 6)
@@ -89,6 +92,9 @@ class ResultStrip(QFrame):
         self.headline.setText(headline)
         self.detail.setText(detail)
         self.detail.setVisible(bool(detail))
+        advice = "" if self._workspace.is_touring else _split_remedy(record)[1]
+        self._advice.setText(advice)
+        self._behind.setVisible(bool(advice))
         self._offer(record)
         self.show()
         self._reflow()
@@ -97,6 +103,8 @@ class ResultStrip(QFrame):
 
     def _offer(self, record: Snapshot) -> None:
         clear(self._offers)
+        if self._workspace.is_touring:  # its hints say what to do next
+            return
         is_missed = record.diagnosis and record.diagnosis.kind != "solved"
         if is_missed and not task_for(record.graph.settings).is_ticket:
             self._add("Add to the bench", self._command("bench.add_problem"))
@@ -154,6 +162,12 @@ def _describe_close_call(record: Snapshot) -> tuple[str, str] | None:
     return headline, f"{chances} {caveats(graph, record.winner)}".strip()
 
 
+def _split_remedy(record: Snapshot) -> tuple[str, str]:
+    """Its first sentence, which gives the cause, and the advice that follows."""
+    cause, stop, advice = (record.diagnosis.remedy if record.diagnosis else "").partition(". ")
+    return cause + stop.strip(), advice
+
+
 def _words(record: Snapshot) -> tuple[str, str]:
     graph, winner, found = record.graph, record.winner, record.diagnosis
     if failed := _failed(record):
@@ -161,15 +175,15 @@ def _words(record: Snapshot) -> tuple[str, str]:
         return headline, shorten(failed[0].fault, 200)
     if winner is None:
         if found:
-            return found.sentence, found.remedy
+            return found.sentence, _split_remedy(record)[0]
         return "Stuck: nothing is left open.", "Backtrack, revive a thought, or add one."
     is_titled = (winner.title or is_a_page(winner)) and record.answer == winner.text
     in_full = shorten(answer_in_full(record) or "", _ANSWER_LENGTH)
     answer = shorten(title_of(graph, winner), _ANSWER_LENGTH) if is_titled else in_full
     if found and found.kind != "solved":
         is_named = found.kind == "lost_final_pick" or found.thought == winner.id
-        rest = "" if is_named else f" Winner: {shorten(answer, 50)}"
-        return found.sentence, found.remedy + rest
+        rest = "" if is_named else f" The search ended on “{shorten(answer, 50)}”."
+        return found.sentence, f"{_split_remedy(record)[0]}{rest}".strip()
     score = graph.score(winner)
     facts = [
         graph.label(winner),
