@@ -92,6 +92,11 @@ class Driver:
         QTest.mouseClick(self.find(name, within), Qt.MouseButton.LeftButton)
         self.settle()
 
+    def list_menu(self, menu):
+        """Its entries by their texts, as it shows them when it opens."""
+        menu.aboutToShow.emit()
+        return {each.text(): each for each in menu.actions() if each.isVisible() and each.text()}
+
     def choose_file(self, path):
         dialog = self.dialog(QFileDialog)
         dialog.fileSelected.emit(str(path))

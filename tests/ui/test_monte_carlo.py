@@ -26,14 +26,16 @@ def test_the_screen_says_why_an_iteration_went_where_it_did(ui):
     assert "Iteration 2 took" in ui.text()
 
 
-def test_keep_is_typed_by_level_in_the_toolbar(ui):
+def test_keep_is_typed_by_level(ui):
     ui.create(demo_problem(5003))
-    keep = ui.find("Keep")
+    ui.trigger("search.settings")
+    keep = ui.find("Keep", ui.dialog())
     keep.setFocus()
     keep.selectAll()
     QTest.keyClicks(keep, "8/x2/1")
-    ui.press("Return", "Space")
-    assert (ui.graph.settings.keep_text, keep.text()) == ("8/2/1", "8/2/1")
+    ui.click("Apply", ui.dialog())
+    ui.press("Space")
+    assert ui.graph.settings.keep_text == "8/2/1"
     assert len(ui.graph) > 1
 
 

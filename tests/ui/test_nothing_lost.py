@@ -80,9 +80,10 @@ def test_a_share_typed_in_a_fork_is_the_share_it_gets(ui):
 
 
 def test_space_steps_after_keep_is_raised(ui):
-    ui.find("Keep").setFocus()
+    ui.find("keep slider").setFocus()
     ui.press("Up", "Space")
-    assert (ui.find("Keep").text(), len(ui.graph) > 1) == ("2", True)
+    ui.qtbot.waitUntil(lambda: ui.graph.settings.keep == 2)
+    assert len(ui.graph) > 1
 
 
 def test_typing_goes_to_the_first_field_of_a_dialog(ui):
@@ -109,6 +110,7 @@ def test_a_reason_for_a_score_and_the_outcome_are_there_on_reopening(ui, log):
 
 def test_a_note_being_typed_stays_with_its_session(ui, log):
     other = typed(log, "Other").id
+    ui.workspace.select(["root"])
     ui.qtbot.waitUntil(lambda: ui.find("Note").isVisible())
     QTest.keyClicks(ui.find("Note"), "Mine")
     ui.workspace.open(other)

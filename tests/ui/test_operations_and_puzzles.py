@@ -176,7 +176,7 @@ def test_plugins_are_added_after_a_warning_and_then_offered(ui, documented_plugi
         ui.click("Run and add", ui.dialog())
     assert "Adds: task ladder" in ui.text(listing)
     ui.click("Close", listing)
-    assert ui.find("Strategy").findText("Newest first") > 0
+    assert "Newest first" in ui.list_menu(ui.find("Strategy").menu())
 
     dialog = new_task(ui, "ladder")
     dialog.page.text.setPlainText("cold warm")

@@ -15,14 +15,12 @@ from tot_gui.ui.starting.first_session import show_first_session
 from tot_gui.ui.starting.new_dialog import NewDialog
 
 
-def test_the_first_start_shows_the_demo_and_the_next_the_last_session(open_window, home):
+def test_the_first_start_shows_the_tour_and_the_next_the_last_session(open_window, home):
     with Log(home / "fresh.db") as log:
         first = open_window(log)
         show_first_session(first.window)
         first.settle()
-        assert (first.record.title, "Press Space" in first.banner) == ("Demo ticket 5003", True)
-        first.press("Ctrl+L", "Ctrl+1")
-        assert first.banner == ""
+        assert first.workspace.is_touring
         first.press("Space")
         first.trigger("theme.dark")
         first.trigger("panel.weights")

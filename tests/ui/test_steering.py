@@ -4,7 +4,6 @@ from collections import Counter
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox
 
 from tests.search.helpers import cuts
 from tot_gui.tasks.demo.task import demo_problem
@@ -105,10 +104,8 @@ def test_each_gesture_is_undone_and_redone(ui, name, key):
 
 
 def test_the_strategy_changes_between_steps(ui):
-    strategy = ui.find("Strategy")
-    assert isinstance(strategy, QComboBox)
-    strategy.setFocus()
-    ui.press("Down", "F5")
+    ui.list_menu(ui.find("Strategy").menu())["Breadth-first"].trigger()
+    ui.press("F5")
     assert (ui.graph.settings.strategy, ui.record.answer) == ("bfs", "sayac endeks birinci")
 
 
@@ -161,6 +158,8 @@ def test_the_inspector_shows_the_verdict_the_evidence_and_each_call(ui):
 
 
 def test_a_note_being_typed_survives_closing_the_window(ui, log):
+    ui.workspace.select(["root"])
+    ui.settle()
     note = ui.find("Note")
     note.setFocus()
     QTest.keyClicks(note, "ask a human <b>")

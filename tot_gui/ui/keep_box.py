@@ -1,7 +1,7 @@
 """A field for keep: a number, “all”, or a number for each level."""
 
-from PySide6.QtCore import QEvent, QRegularExpression, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator
+from PySide6.QtCore import QRegularExpression
+from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QAbstractSpinBox
 
 from tot_gui.thoughts.settings import SETTINGS, Settings
@@ -13,37 +13,19 @@ _NUMBER = "[1-9][0-9]{0,6}"
 class KeepBox(QAbstractSpinBox):
     """The arrows change the last number, which goes on for all later levels."""
 
-    chosen = Signal(str)
-
-    def __init__(self, settings: Settings | None = None) -> None:
+    def __init__(self, settings: Settings) -> None:
         super().__init__()
         named(self, SETTINGS["keep"].title, SETTINGS["keep"].help)
         pattern = QRegularExpression(f"0|({_NUMBER}/)*({_NUMBER}|all)")
         self.lineEdit().setValidator(QRegularExpressionValidator(pattern, self))
-        self.lineEdit().textChanged.connect(self._fit)
         self.editingFinished.connect(self._finish)
-        self._given = self._last = ""
-        self.show_keep(settings or Settings())
-
-    def show_keep(self, settings: Settings) -> None:
-        if self.text() != self._last and settings.keep_text == self._given:
-            return  # the user is typing, and something else has changed
         self._given = self._last = settings.keep_text
-        if self.text() != self._given:
-            self.lineEdit().setText(self._given)
+        self.lineEdit().setText(self._given)
 
     def changes(self) -> dict[str, str]:
         """For `Settings.changed`. A keep that was left alone must not lift “at most half”."""
         self._finish()
         return {} if self._last == self._given else {"keep": self._last}
-
-    def event(self, event: QEvent) -> bool:
-        """A keep has no spaces, so Space is left to take a step with it."""
-        is_claim = event.type() == QEvent.Type.ShortcutOverride
-        if is_claim and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space:
-            self._finish()
-            return False
-        return super().event(event)
 
     def stepBy(self, steps: int) -> None:
         *first, last = self._typed().split("/")
@@ -64,11 +46,6 @@ class KeepBox(QAbstractSpinBox):
         return "all" if text == "0" else text
 
     def _finish(self) -> None:
-        before, self._last = self._last, self._typed()
+        self._last = self._typed()
         if self.text() != self._last:
             self.lineEdit().setText(self._last)
-        if self._last != before:
-            self.chosen.emit(self._last)
-
-    def _fit(self, text: str) -> None:
-        self.setMinimumWidth(min(140, max(58, self.fontMetrics().horizontalAdvance(text) + 38)))

@@ -91,20 +91,14 @@ def test_deleting_a_session_that_is_being_recorded_says_so_first(ui):
 
 
 def test_what_is_being_typed_or_picked_outlasts_the_programs_writes(ui):
-    with tot_gui.record("Live", keep=4, weights={"a": 1, "b": 1}) as search:
+    with tot_gui.record("Live", keep=4, weights=dict.fromkeys("abc", 1)) as search:
         follow(ui)
 
         def write(score):
-            added = search.add("more", criteria={"a": score, "b": score}, data={"n": 1})
+            added = search.add("more", criteria=dict.fromkeys("abc", score), data={"n": 1})
             wait(ui, lambda: added in ui.graph)
 
-        keep = ui.find("Keep")
-        keep.selectAll()
-        QTest.keyClicks(keep, "2")
         write(0.1)
-        QTest.keyClicks(keep, "5\r")
-        wait(ui, lambda: ui.graph.settings.keep == 25)
-
         presets = ui.find("Preset")
         presets.showPopup()
         QTest.keyClick(presets.view(), Qt.Key.Key_Down)

@@ -24,6 +24,7 @@ def test_the_published_log_opens_on_the_branch_that_a_tie_threw_away(ui, data):
     assert "Imported 50 sessions: 35 solved, 7 pruned, 7 never proposed, 1 lost" in ui.banner
     assert ui.record.title == "Puzzle 914: 1 5 10 11"
     assert [each.text for each in ui.workspace.selected] == ["10 / 5 = 2 (left: 1 2 11)"]
+    ui.click("What would have saved it")
     assert "keep 6 instead of 5" in strip(ui)
     ui.click("List them")
     assert ui.window.page_id != "search"
@@ -52,6 +53,9 @@ def test_a_cut_off_file_is_refused_and_the_session_stays(ui, tmp_path):
 def test_the_strip_appears_at_the_end_and_leaves_the_selection_alone(ui):
     assert strip(ui) == ""
     ui.press("F5")
+    assert "It was outscored, with 2.08. The search ended on" in strip(ui)
+    assert "keep 2 instead of 1" not in strip(ui)
+    ui.click("What would have saved it")
     assert "keep 2 instead of 1" in strip(ui)
     assert ui.workspace.selection == ()
     ui.press("D")

@@ -4,7 +4,6 @@ from functools import partial
 
 from PySide6.QtCore import QSize
 
-from tot_gui.tasks.tour import TourTask
 from tot_gui.ui.panels.inspector import Inspector
 from tot_gui.ui.panels.tickets import TicketsPanel
 from tot_gui.ui.panels.weights import WeightsPanel

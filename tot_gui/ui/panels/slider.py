@@ -4,9 +4,8 @@ from PySide6.QtCore import QPointF, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSlider
 
-from tot_gui.thoughts.text import shorten
 from tot_gui.ui.theme import palette
-from tot_gui.ui.widgets import label, named, plain_tip
+from tot_gui.ui.widgets import named
 
 _REST_MS = 450  # a run of key presses is one gesture
 _HANDLE_RADIUS = 7
@@ -17,9 +16,7 @@ class SettingSlider(QSlider):
 
     def __init__(self, name: str, tip: str) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        named(self, f"{name} slider", tip)
-        self.title = label(shorten(name, 16))  # for its owner to place
-        self.title.setToolTip(plain_tip(f"{name}\n{tip}".strip()))
+        named(self, name, tip)
         self.setRange(0, 100)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._mark: float | None = None

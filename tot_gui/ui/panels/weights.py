@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLabel, QWidget
@@ -13,7 +14,7 @@ from tot_gui.search.reweighing import Preview, preview
 from tot_gui.thoughts.rubric import Rubric, Scale
 from tot_gui.thoughts.settings import SETTINGS, Settings
 from tot_gui.thoughts.snapshot import Snapshot
-from tot_gui.thoughts.text import format_score
+from tot_gui.thoughts.text import format_score, shorten
 from tot_gui.ui.panels.outlook import Outlook
 from tot_gui.ui.panels.slider import SettingSlider
 from tot_gui.ui.shell.jobs import Latest
@@ -27,6 +28,7 @@ from tot_gui.ui.widgets import (
     icon_button,
     label,
     named,
+    plain_tip,
     row,
     show_at_once,
 )
@@ -44,6 +46,12 @@ _ABOUT = (
 )
 
 
+class _Row(NamedTuple):
+    title: QLabel
+    slider: SettingSlider
+    figure: QLabel
+
+
 class WeightsPanel(QWidget):
     height_wanted = Signal(int)
 
@@ -51,7 +59,7 @@ class WeightsPanel(QWidget):
         super().__init__()
         self._workspace = workspace = window.workspace
         self._previewing = Latest(window.jobs, self)
-        self._weights: dict[str, tuple[SettingSlider, QLabel]] = {}
+        self._weights: dict[str, _Row] = {}
         self._presets: dict[str, Rubric] = {}
 
         self._preset = named(QComboBox(), "Preset", "Give one criterion half of the weight")
@@ -109,22 +117,24 @@ class WeightsPanel(QWidget):
             for line, (name, tip) in enumerate(self._described)
         }
         show_at_once(self._grid)
-        sliders = (slider for slider, _ in self._weights.values())
-        rules = (self._fold, self._keep[0], self._threshold[0], self._ties, self._half)
+        sliders = (each.slider for each in self._weights.values())
+        rules = (self._fold, self._keep.slider, self._threshold.slider, self._ties, self._half)
         for first, second in pairwise([self._preset, *sliders, *rules]):
             QWidget.setTabOrder(first, second)
         self._measuring.start()
 
     def _add_row(
         self, grid: QGridLayout, line: int, name: str, tip: str, change: Callable[[int], Change]
-    ) -> tuple[SettingSlider, QLabel]:
-        slider, figure = SettingSlider(name, tip), label()
+    ) -> _Row:
+        title = label(shorten(name, 16))
+        title.setToolTip(plain_tip(f"{name}\n{tip}".strip()))
+        slider, figure = SettingSlider(f"{name} slider", tip), label()
         slider.valueChanged.connect(lambda value: self._preview(change(value)))
         slider.rested.connect(lambda: self._commit(change(slider.value())))
-        grid.addWidget(slider.title, line, 0)
+        grid.addWidget(title, line, 0)
         grid.addWidget(slider, line, 1)
         grid.addWidget(figure, line, 2, Qt.AlignmentFlag.AlignRight)
-        return slider, figure
+        return _Row(title, slider, figure)
 
     def _make_check_box(self, field: str) -> QCheckBox:
         title = SETTINGS[field].title
@@ -144,7 +154,7 @@ class WeightsPanel(QWidget):
         )
 
     def _keep_change(self, position: int) -> Change:
-        keep = None if position == self._keep[0].maximum() else position + 1
+        keep = None if position == self._keep.slider.maximum() else position + 1
         return lambda settings: settings.changed(keep=keep)
 
     def _apply_preset(self) -> None:
@@ -188,11 +198,11 @@ class WeightsPanel(QWidget):
         if [(each.name, each.description) for each in rubric.criteria] != self._described:
             self._build(rubric)
         strictness = 0 if settings.threshold is None else rubric.scale.fraction(settings.threshold)
-        self._threshold[0].place(round(strictness * _THRESHOLD_STEPS), _THRESHOLD_STEPS)
+        self._threshold.slider.place(round(strictness * _THRESHOLD_STEPS), _THRESHOLD_STEPS)
         all_kept = max(_LONGEST_KEEP, settings.keep or 0)
-        self._keep[0].place(settings.keep - 1 if settings.keep else all_kept, all_kept)
+        self._keep.slider.place(settings.keep - 1 if settings.keep else all_kept, all_kept)
         uses_keep = strategy_for(settings).uses_keep
-        for control in (self._keep[0].title, *self._keep, self._ties, self._half):
+        for control in (*self._keep, self._ties, self._half):
             control.setVisible(uses_keep)
         self._fold.setText(f"Pruning: {_describe_rules(settings, uses_keep)}")
         self._ties.setChecked(settings.keep_ties)
@@ -202,13 +212,13 @@ class WeightsPanel(QWidget):
 
     def _show_figures(self, settings: Settings) -> None:
         for name, share in settings.rubric.shares.items():
-            slider, figure = self._weights[name]
+            _, slider, figure = self._weights[name]
             slider.place(round(100 * share))
             slider.setEnabled(len(self._weights) > 1)
             figure.setText(f"{share:.0%}")
         threshold = settings.threshold
-        self._threshold[1].setText("off" if threshold is None else format_score(threshold))
-        self._keep[1].setText(settings.keep_text)
+        self._threshold.figure.setText("off" if threshold is None else format_score(threshold))
+        self._keep.figure.setText(settings.keep_text)
 
     def _show_presets(self, balanced: Rubric, rubric: Rubric) -> None:
         self._presets = balanced.presets()
@@ -226,7 +236,7 @@ class WeightsPanel(QWidget):
         self._edit.setVisible(not self._workspace.task.is_instant)
 
     def _mark_tipping_points(self, percents: dict[str, int]) -> None:
-        for name, (slider, _) in self._weights.items():
+        for name, (_, slider, _) in self._weights.items():
             slider.mark(percents[name] / 100 if name in percents else None)
 
 

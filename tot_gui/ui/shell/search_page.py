@@ -21,6 +21,7 @@ LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
 RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
 PANELS = "Panels"  # a submenu of View
 
+_SPEAKING = (QEvent.Type.ShowToParent, QEvent.Type.HideToParent, QEvent.Type.DynamicPropertyChange)
 _ROOM_FOR_TABS = 205
 _MOST_CLAIMED, _TITLE_HEIGHT = 280, 28
 
@@ -146,7 +147,7 @@ class SearchPage(QMainWindow):
         dock.hide()
 
     def add_hint(self, strip: QWidget) -> None:
-        """A strip above the canvas that waits its turn. The first added is the most pressing."""
+        """A strip above the canvas that waits its turn."""
         self._hints.add(strip)
 
     def hold_hints(self, is_held: bool) -> None:
@@ -176,13 +177,13 @@ class SearchPage(QMainWindow):
 
 
 class _Hints(QWidget):
-    """Of the strips that have something to say, it shows the first."""
+    """Of the strips that have something to say, it shows the first, warnings before the rest."""
 
     def __init__(self) -> None:
         super().__init__()
         self._holders: dict[QWidget, QWidget] = {}
-        self.setLayout(layout := column(spacing=0))
-        self._column = layout
+        self._column = column(spacing=0)
+        self.setLayout(self._column)
 
     def add(self, strip: QWidget) -> None:
         self._holders[strip] = holder(column(strip))
@@ -190,8 +191,9 @@ class _Hints(QWidget):
         strip.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):
-            first = next((each for each in self._holders if not each.isHidden()), None)
+        if event.type() in _SPEAKING:
+            speaking = (each for each in self._holders if not each.isHidden())
+            first = min(speaking, key=lambda each: each.property("tone") != "warning", default=None)
             for strip, around in self._holders.items():
                 around.setVisible(strip is first)
         return False

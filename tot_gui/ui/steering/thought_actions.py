@@ -41,7 +41,7 @@ class ThoughtActions(QObject):
                 "thought.score",
                 "Score the selection again",
                 "Thought",
-                202,
+                204,
                 lambda: self._on_selection(Session.score),
                 icon="refresh",
                 enabled=self._any(lambda _, each: each.parents and workspace.can_generate),
@@ -143,8 +143,7 @@ class ThoughtActions(QObject):
         graph = record.graph
         workspace.reveal(focus)
         outcome = after_backtrack(graph, dead_end)
-        # Elsewhere the reason is only a note, for which the inspector has a field.
-        if not (dead_end.parents and workspace.can_generate and workspace.task.reads_dead_ends):
+        if not dead_end.parents or workspace.is_touring:
             window.banner.say(outcome)
             return
 
@@ -155,7 +154,8 @@ class ThoughtActions(QObject):
                 workspace.do(lambda session, _: session.explain_dead_end(dead_end.id, why))
 
         reason = named(QLineEdit(), "Why it is a dead end")
-        reason.setPlaceholderText("Why? Later prompts will carry it")
+        has_prompts = workspace.can_generate and workspace.task.reads_dead_ends
+        reason.setPlaceholderText("Why? Later prompts will carry it" if has_prompts else "Why?")
         reason.setFixedWidth(230)
         reason.editingFinished.connect(keep_reason)
         reason.returnPressed.connect(window.search_page.setFocus)

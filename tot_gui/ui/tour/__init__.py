@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSize
 
-from tot_gui.tasks.tour import TourTask, tour_problem
+from tot_gui.tasks.tour import tour_problem
 from tot_gui.ui.shell.actions import Action
 from tot_gui.ui.shell.hooks import Example
 from tot_gui.ui.shell.search_page import LEFT
