@@ -66,7 +66,7 @@ def test_the_biggest_gain_is_found_on_the_plot_and_read_as_a_diff(ui, pane):
         ("removed", "    return total * 2"),
         ("added", "    return total * 3"),
     ]
-    assert "Winner: return total * 6" in ui.text()
+    assert "The search ended on “return total * 6”" in ui.text()
 
 
 def test_the_plot_follows_the_timeline_and_any_number_colours_the_cards(ui, pane):

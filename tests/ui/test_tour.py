@@ -80,16 +80,22 @@ def test_following_the_hints_solves_it_after_any_three_gestures(log):
 
         return change
 
-    def give_up_the_team(session):
-        record = session.record
-        name = find_hint(record, ()).text.split()[0]
-        session.backtrack(next(each.id for each in record.graph if each.title == name))
+    def on_the_named(act):
+        def move(session):
+            words = find_hint(session.record, ()).text
+            act(session, next(t.id for t in session.graph if words.startswith(t.title)))
+
+        return move
 
     def step(session):
         session.step(Control())
 
-    moves = {"Step": step, "Backtrack": give_up_the_team, "Undo": Session.undo}
-    moves["subject line slider"] = weigh(0.2)
+    moves = {
+        "Step": step,
+        "Backtrack": on_the_named(Session.backtrack),
+        "": on_the_named(lambda session, thought: session.revive([thought])),
+        "subject line slider": weigh(0.2),
+    }
     for gestures in product((step, lambda s: s.backtrack(None), weigh(0.2), weigh(1)), repeat=3):
         session = Session.create(log, tour_problem())
         for gesture in gestures:

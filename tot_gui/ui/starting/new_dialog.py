@@ -34,7 +34,7 @@ class NewDialog(Dialog):
         self.body.addLayout(row(self.ways, (form, 1), spacing=16))
         self.ways.highlight([each.place for each in starters].index(place))
         self.resize(940, 620)
-        self.ways.setFocus()
+        (self.page if place else self.ways).setFocus()
 
     @property
     def page(self) -> NewPage:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tot_gui.tasks.tour import MESSAGE, SUBJECT, tour_problem
 from tot_gui.thoughts.snapshot import Snapshot
 from tot_gui.thoughts.text import format_score
+from tot_gui.thoughts.thought import Thought
 from tot_gui.thoughts.winner import tip
 
 STAGES = 5
@@ -52,8 +53,12 @@ def find_hint(record: Snapshot, seen: Container[str]) -> Hint:
 def _suggest_repair(record: Snapshot) -> Hint:
     graph = record.graph
     leader = record.winner or tip(graph)
+    expected = record.annotations.expected or ""
+    needed = (each for each in graph if each.data in (_RIGHT_TEAM, expected))
+    if out := next((each for each in needed if each.dead_end or each.cut == "user"), None):
+        return _suggest_reviving(out)
     if not leader.parents:
-        return Hint(2, "Bring one back", "Every thought is out. Press Ctrl+Z to undo.", "Undo")
+        return Hint(2, "Bring one back", "Every thought is pruned. Press Ctrl+Z to undo.", "Undo")
     team = graph.path(leader)[1]
     score = graph.score(team)
     if team.title != _RIGHT_TEAM:
@@ -77,5 +82,12 @@ def _suggest_repair(record: Snapshot) -> Hint:
             f"much.\n\nUnder Weights, drag “{SUBJECT}” to the left, past the small triangle."
         )
         return Hint(3, "Change a weight", text, f"{SUBJECT} slider")
-    text = "The right code is out of the search. Press Ctrl+Z to undo what cut it."
-    return Hint(3, "Bring it back", text, "Undo")
+    return Hint(3, "Go back", "That is not the right code. Press Ctrl+Z to undo.", "Undo")
+
+
+def _suggest_reviving(thought: Thought) -> Hint:
+    text = (
+        f"{thought.title} was right, and is out of the search.\n\n"
+        f"Right-click {thought.title} and choose Revive to bring it back."
+    )
+    return Hint(2, "Bring it back", text)
