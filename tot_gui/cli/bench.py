@@ -39,7 +39,12 @@ _LIMIT = click.option("--limit", type=click.IntRange(1), help="Use a fixed sampl
 
 @click.group()
 def bench() -> None:
-    """Measure accuracy against cost for several arrangements."""
+    """Measure accuracy against cost for several arrangements.
+
+    Values with commas between them make a row for every combination. A single call and
+    self-consistency are added as baselines. The --max options limit the whole experiment, and an
+    unfinished one exits with 1.
+    """
 
 
 @bench.command()

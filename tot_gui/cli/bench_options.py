@@ -79,8 +79,8 @@ resume_options = stack(
 experiment_options = stack(
     click.option("--name", default="", help="The name of its run in the log, as --run takes it."),
     click.option("--seed", type=click.IntRange(0), help="The first run's seed."),
-    click.option("--runs", type=click.IntRange(1), help="How many, with seeds 1,000 apart."),
-    click.option("--strategy", metavar="A,B", help="Any but the two baselines."),
+    click.option("--runs", type=click.IntRange(1), help="How many runs, with seeds 1,000 apart."),
+    click.option("--strategy", metavar="A,B", help="Strategies to compare, but no baseline."),
     click.option("--no-baselines", is_flag=True, help="No single call and no self-consistency."),
     *(make_option(SETTINGS[name], "N,N") for name in _AXES if name != "strategy"),
     *(make_option(each, "N,N") for each in shared.FLAGGED.values()),

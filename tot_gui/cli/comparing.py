@@ -37,8 +37,13 @@ _REST = "rest"
     help="Which way the table runs, if it is read the wrong way.",
 )
 @click.option("--lower", metavar="a,b", default="", help="Criteria in which less is better.")
-@click.option("--higher", metavar="a,b", default="", help=f"In which more is, or “{_REST}”.")
-@click.option("--scores", metavar="a,b", default="", help=f"Not measurements, or “{_REST}”.")
+@click.option("--higher", metavar="a,b", default="", help=f"In which more is better, or “{_REST}”.")
+@click.option(
+    "--scores",
+    metavar="a,b",
+    default="",
+    help=f"Criteria that are scores and not measurements, or “{_REST}”.",
+)
 @click.option("--question", default="", help="What is being decided.")
 @click.option("--sheet", help="The sheet of a workbook.")
 @click.option("--table", "number", type=click.IntRange(1), help="Which of the file's tables.")
@@ -74,6 +79,11 @@ def compare(
     TABLE scores or measures options against criteria, laid out either way. How it was read is
     said on standard error. Anything unexplained stops it, and names the flag that answers.
     Several tables are the sheets of several raters.
+
+    A cell may hold a score such as 7.5, 8/10, 80%, 5-8 or "4 (easy to debug)", a measurement such
+    as $1,200, or a sign: pluses and minuses, Yes and No, High and Low, Good and Poor, or stars.
+    Weights come from a row, a column, another table or headings such as "Speed (30%)". Directions
+    come from "(lower is better)" in a heading, or a row or column of min and max.
     """
     given = parse_weights(weights) if weights else {}
     roles += (f"{raters}=raters",) * bool(raters)

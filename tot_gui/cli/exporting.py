@@ -32,7 +32,9 @@ _WITHOUT_TABLES = "The example tickets are left out. --with-inputs adds them."
 @click.option("--scale", default=_DEFAULT.scale, show_default=True, help="Of a PNG, 0.25 to 8.")
 @click.option("--subtree", metavar="THOUGHT", help="Only this thought and what came of it.")
 @click.option("--best-path", is_flag=True, help="Only the best path.")
-@click.option("--theme", type=click.Choice(get_args(Theme)), default=_DEFAULT.theme)
+@click.option(
+    "--theme", type=click.Choice(get_args(Theme)), default=_DEFAULT.theme, help="Colours."
+)
 @click.option(
     "--pruned",
     type=click.Choice(get_args(Pruned)),
@@ -41,9 +43,9 @@ _WITHOUT_TABLES = "The example tickets are left out. --with-inputs adds them."
 )
 @click.option("--top-down", is_flag=True, help="Levels run down the page.")
 @click.option("--full-text", is_flag=True, help="Cards grow to hold all of their text.")
-@click.option("--title/--no-title", default=_DEFAULT.title)
-@click.option("--legend/--no-legend", default=_DEFAULT.legend)
-@click.option("--weights/--no-weights", default=_DEFAULT.weights)
+@click.option("--title/--no-title", default=_DEFAULT.title, help="Show the title.")
+@click.option("--legend/--no-legend", default=_DEFAULT.legend, help="Show the key to the signs.")
+@click.option("--weights/--no-weights", default=_DEFAULT.weights, help="Show the weights.")
 @click.option(
     "--page",
     type=click.Choice(get_args(PageName)),
@@ -67,7 +69,11 @@ def export(
     diagnosis: bool,
     **chosen: Any,
 ) -> None:
-    """Write a session as png, svg, pdf, html, json, md, txt, dot, graphml or mmd."""
+    """Write a session as png, svg, pdf, html, json, md, txt, dot, graphml or mmd.
+
+    An .md file is a journal, which keeps all that is written in it. Any other file is replaced once
+    the new one is whole. With --json it prints `files` and a `note`.
+    """
     options, ending = ImageOptions(**chosen), file.suffix.lower()
     has_image_options = each_step or diagnosis or options != _DEFAULT
     if blank:

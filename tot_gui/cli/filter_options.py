@@ -22,10 +22,18 @@ _OPTIONS = (
     click.option("--until", type=_DAY, help="Started on this day or earlier."),
     click.option("--task", help="Such as problem, ticket or game24."),
     click.option("--model", help="The model's name, or simulator, local or manual."),
-    click.option("--status", type=click.Choice(get_args(Status))),
-    click.option("--diagnosis", type=click.Choice(get_args(DiagnosisKind))),
-    click.option("--outcome", type=click.Choice(["worked", "partly", "failed", "none"])),
-    click.option("--tag"),
+    click.option("--status", type=click.Choice(get_args(Status)), help="How the search stands."),
+    click.option(
+        "--diagnosis",
+        type=click.Choice(get_args(DiagnosisKind)),
+        help="What became of the right answer.",
+    ),
+    click.option(
+        "--outcome",
+        type=click.Choice(["worked", "partly", "failed", "none"]),
+        help="As you recorded it.",
+    ),
+    click.option("--tag", help="A tag that you gave."),
 )
 
 

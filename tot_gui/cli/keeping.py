@@ -25,7 +25,10 @@ _yes = click.option("--yes", is_flag=True, help="Do not ask first.")
 @click.option("--copies", is_flag=True, help="Also delete the other copies that it lists.")
 @with_console
 def delete(console: Console, session_ids: tuple[int, ...], yes: bool, copies: bool) -> None:
-    """Delete sessions for good, with their calls and cached replies."""
+    """Delete sessions for good, with their calls and cached replies.
+
+    With --json it prints `deleted`.
+    """
     found = sorted(each for (each,) in console.log.select(["id"], Filter(ids=session_ids)))
     if missing := set(session_ids).difference(found):
         raise InputError(
@@ -53,7 +56,10 @@ def delete(console: Console, session_ids: tuple[int, ...], yes: bool, copies: bo
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 @with_console
 def backup(console: Console, file: Path, force: bool) -> None:
-    """Write sessions, desks, reviews and templates to one file, even while the log is in use."""
+    """Write sessions, desks, reviews and templates to one file, even while the log is in use.
+
+    With --json it prints `backup`, the file.
+    """
     backups.back_up(console.log.file, file, console.control, replace=force)
     console.show({"backup": str(file)}, f"Backed up the log and your templates to {file}.")
 
@@ -63,7 +69,10 @@ def backup(console: Console, file: Path, force: bool) -> None:
 @_yes
 @with_console
 def restore(console: Console, file: Path, yes: bool) -> None:
-    """Replace the log by a backup. What it held is kept in a file beside it."""
+    """Replace the log by a backup. What it held is kept in a file beside it.
+
+    With --json it prints `kept`, that file.
+    """
     if not yes:
         click.confirm(f"Replace the log by {file}?", abort=True, err=True)
     kept, remarks = restoring.restore(_open_or_damaged(console), file)
@@ -76,7 +85,11 @@ def restore(console: Console, file: Path, yes: bool) -> None:
 @_yes
 @with_console
 def recover(console: Console, yes: bool) -> None:
-    """Rebuild a damaged log from all that it and its newest automatic backup still hold."""
+    """Rebuild a damaged log from all that it and its newest automatic backup still hold.
+
+    With --json it prints `kept`, the damaged file; `current`, a count of sessions; and the ids of
+    those that are `older` or `lost`.
+    """
     if not yes:
         click.confirm("Rebuild the log? The file is kept beside it.", abort=True, err=True)
     found = recovery.recover(_open_or_damaged(console), console.control)

@@ -20,7 +20,11 @@ from tot_gui.thoughts.text import shorten
 @click.option("--limit", type=click.IntRange(1, 2**62), help="Only the newest so many.")
 @with_console
 def sessions(console: Console, limit: int | None, **filters: Any) -> None:
-    """List the log, newest first."""
+    """List the log, newest first.
+
+    With --json each has `id`, `title`, `problem`, `status`, `program`, `answer`, `diagnosis`, and
+    the counts `thoughts` and `pruned`.
+    """
     show_summaries(console, console.log.sessions(filter_of(console.log, **filters), limit))
 
 
@@ -28,7 +32,10 @@ def sessions(console: Console, limit: int | None, **filters: Any) -> None:
 @filter_options
 @with_console
 def runs(console: Console, **filters: Any) -> None:
-    """List imports, batches, experiments and named sets of recordings, newest first."""
+    """List imports, batches, experiments and named sets of recordings, newest first.
+
+    With --json each has `id`, `name`, `kind`, `sessions`, `results`, `tokens` and `cost`.
+    """
     found = console.log.runs(filter_of(console.log, **filters))
     lines = [
         f"{each.id:>5}  {datetime.fromtimestamp(each.created_at):%Y-%m-%d %H:%M}  {each.kind:<10}"

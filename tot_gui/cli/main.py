@@ -76,7 +76,16 @@ class _Commands(click.Group):
 @click.option("--json", "as_json", is_flag=True, help="Print only JSON, as in each command.")
 @click.option("--verbose", is_flag=True, help="Print diagnostic lines, as in each command.")
 def tot(verbose: bool, **_: object) -> None:
-    """Step, steer and review Tree of Thoughts searches without a window."""
+    """Step, steer and review Tree of Thoughts searches without a window.
+
+    It works on the same log as the window. With --json, standard output holds only JSON, and a
+    command that acts on one session prints its document. Progress and errors go to standard error.
+
+    The exit status is 0 when done, also with no answer, 1 when the work failed, 2 for bad input,
+    and 3 when a result misses a bar that you set.
+
+    TOT_HOME moves the data folder, TOT_LOG names the log, and TOT_PLUGINS lists plug-in files.
+    """
     if verbose:
         start_printing()
     command = click.get_current_context().invoked_subcommand

@@ -45,6 +45,8 @@ def postmortem(
 
     With no ID and no filter, it takes the latest run, or the whole log if that has no runs.
     --keep, --keep-ties, --threshold and --weights ask what if, and change nothing.
+
+    --fail-if-worse exits with 1 if no pair has a known answer, or some are unscored.
     """
     if fail_if_worse and against is None:
         raise InputError("--fail-if-worse needs a run to compare with.", "Add --against RUN.")

@@ -51,7 +51,10 @@ def break_(console: Console, session_id: int, **wanted: Any) -> None:
 @click.option("--off", is_flag=True, help="Stop sharing them.")
 @with_console
 def share(console: Console, session_ids: tuple[int, ...], off: bool) -> None:
-    """Let coding agents read these sessions through `tot mcp`."""
+    """Let coding agents read these sessions through `tot mcp`.
+
+    With --json it prints `shared` or `unshared`, and `by_agent`.
+    """
     log = console.log
     found = {each for (each,) in log.select(["id"], Filter(ids=session_ids))}
     if missing := set(session_ids) - found:

@@ -48,6 +48,8 @@ def score(
     """Score thoughts again in place, as one event that can be undone.
 
     By default, those whose scores are stale because the prompt, rubric or scorer has changed.
+
+    It exits with 1 if a call fails and leaves a thought unscored.
     """
     session = console.session(session_id)
     named = [session.graph.named(name).id for name in names]
@@ -88,6 +90,8 @@ def rescore(
 
     Each session is forked into a new run, scored again, and its cuts are decided again. The
     limits are the whole run's. `tot postmortem --run NEW --against OLD` then compares.
+
+    With --json it prints `run`, `sessions` as pairs of original and fork, `unscored` and `usage`.
     """
     if not (session_ids or run):
         raise InputError("Say which sessions to score again.", "Give their ids, or --run NAME.")

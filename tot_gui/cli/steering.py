@@ -58,6 +58,9 @@ def step(console: Console, session_id: int, steps: int, **options: Any) -> None:
     """Take one more step, perhaps with other settings.
 
     A program that records the session runs to its next checkpoint or its end.
+
+    --provider, --model or --base-url sends every call to that model. To keep a separate scorer,
+    give --scorer-model again.
     """
     session = console.session(session_id)
     session.configure(with_options(session.graph.settings, options))

@@ -83,6 +83,8 @@ def triage(
     Its --model is fast, accurate, multilingual or keywords. Each ticket becomes a session.
     After an interruption, the same command goes on from there. --max-calls, --max-tokens and
     --max-cost limit the whole batch.
+
+    It exits with 1 if failed calls leave tickets with no code, or the budget pauses it.
     """
     given = Given(*map(options.pop, Given._fields))
     limits = take_limits(options)

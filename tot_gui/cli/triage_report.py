@@ -15,23 +15,27 @@ def document_of(outcome: Outcome, desk: str, failed: int) -> dict[str, Any]:
     export, choice = batch.export, batch.recipe.method.settings.proposer
     cutoff = measured.cutoff(outcome.target) if measured and outcome.target else None
     return {
-        "batch": batch.id or None,
+        "batch": batch.id or None,  # the run's number
         "desk": desk or None,
         "provider": choice.provider,
         "model": choice.model,
-        "rows": len(export.leads),
-        "tickets": export.count,
+        "rows": len(export.leads),  # in the table
+        "tickets": export.count,  # a thread counts once
         "coded": results.coded,
-        "failed": failed,
-        "empty": export.count - len(export.rows_with_text),
-        "flagged": results.flagged,
-        "accepted": len(outcome.accepted),
-        "cutoff": cutoff.confidence if cutoff else None,
-        "labelled": results.labelled,
+        "failed": failed,  # tickets with no code because calls failed
+        "empty": export.count - len(export.rows_with_text),  # tickets with no text
+        "flagged": results.flagged,  # as perhaps none of these codes
+        "accepted": len(outcome.accepted),  # by --accept
+        "cutoff": cutoff.confidence if cutoff else None,  # the least confidence accepted
+        "labelled": results.labelled,  # tickets with a code in the file
+        # Of those, how many got that whole code.
         "correct": [*results.right.values()][-1] if results.labelled else None,
+        # The same as a share, from 0 to 1.
         "accuracy": [*results.accuracy.values()][-1] if results.labelled else None,
+        # The accuracy of always guessing the commonest code.
         "baseline": results.commonest if results.labelled else None,
         "accuracy_by_level": results.accuracy,
+        # `examples`, `accuracy` and `baseline` on examples that were held out.
         "held_out": (
             {
                 "examples": measured.count,
@@ -42,8 +46,9 @@ def document_of(outcome: Outcome, desk: str, failed: int) -> dict[str, Any]:
             else None
         ),
         "usage": {kind: getattr(outcome.used, kind) for kind in KINDS},
-        "caveats": outcome.caveats,
-        "misses": {kind: len(rows) for kind, rows in results.misses.items()},
+        "caveats": outcome.caveats,  # sentences to read before quoting the accuracy
+        "misses": {kind: len(rows) for kind, rows in results.misses.items()},  # counts by diagnosis
+        # The commonest mistakes, each with `label`, `code` and `tickets`.
         "confusions": [
             {"label": code_text(label), "code": code_text(code), "tickets": len(rows)}
             for label, code, rows in results.confusions[:_CONFUSIONS]
