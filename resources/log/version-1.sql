@@ -1,3 +1,4 @@
+-- A session's head and annotations, and a summary so that listing reads no events.
 create table sessions (
     id integer primary key autoincrement,
     created_at real not null,
@@ -37,6 +38,7 @@ create table events (
     primary key (session_id, seq)
 );
 
+-- Requests and replies, outside undo. The cache is a look-up by `cache_key`.
 create table calls (
     session_id integer not null references sessions(id) on delete cascade,
     cache_key text,
@@ -48,8 +50,10 @@ create index calls_by_session on calls(session_id);
 
 create index calls_by_key on calls(cache_key, at) where cache_key is not null;
 
+-- Prompts, category trees and examples, once each, by SHA-256.
 create table inputs (digest text primary key, content blob not null);
 
+-- Which session uses which input.
 create table session_inputs (
     session_id integer not null references sessions(id) on delete cascade,
     digest text not null references inputs(digest),
@@ -58,6 +62,7 @@ create table session_inputs (
 
 create index session_inputs_by_digest on session_inputs(digest);
 
+-- A run, with what is needed to resume it.
 create table batches (
     id integer primary key autoincrement,
     created_at real not null,
@@ -67,6 +72,7 @@ create table batches (
     description text not null
 );
 
+-- A session's place in its run.
 create table batch_sessions (
     session_id integer primary key references sessions(id) on delete cascade,
     batch_id integer not null references batches(id) on delete cascade,
@@ -74,17 +80,22 @@ create table batch_sessions (
     unique (batch_id, row)
 );
 
+-- Searchable text, in lower case and without accents. Its session's id is `id >> 24`.
 create table passages (id integer primary key, text text not null);
 
+-- Passages that wait to be indexed in bulk.
 create table unindexed_passages (id integer primary key);
 
+-- The trigram index of the passages.
 create virtual table passage_index using fts5(
     text, content = passages, content_rowid = id,
     tokenize = 'trigram case_sensitive 1', detail = none, columnsize = 0
 );
 
+-- That index's terms, for searches of one or two letters.
 create virtual table passage_trigrams using fts5vocab(passage_index, instance);
 
+-- The index of the passages' words in order, for phrases.
 create virtual table passage_words using fts5(
     text, content = passages, content_rowid = id, tokenize = ascii, columnsize = 0
 );
@@ -144,6 +155,7 @@ from (
     group by session_id, 2
 ) as latest;
 
+-- A row for each attempt at a call, or cache hit.
 create view call_view as
 select
     session_id,

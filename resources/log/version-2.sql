@@ -6,6 +6,8 @@ drop view thought_view;
 
 alter table events rename to events_1;
 
+-- What each gesture changed, as JSON in `body`, with its CRC-32. A program's step has a part for
+-- each call. From format 3 on, `body` is generated from the shorter `stored`.
 create table events (
     session_id integer not null references sessions(id) on delete cascade,
     seq integer not null,
@@ -19,6 +21,7 @@ insert into events select session_id, seq, 0, checksum, body from events_1 order
 
 drop table events_1;
 
+-- The state of a session's program, and what the user has asked of it.
 create table programs (
     session_id integer primary key references sessions(id) on delete cascade,
     key text unique,
@@ -59,6 +62,7 @@ create table stale_verdicts (
 
 insert into stale_verdicts select id from sessions where task not in ('ticket', 'demo');
 
+-- A row for each session.
 create view session_view as
 select
     sessions.id,
@@ -75,6 +79,7 @@ from sessions
 left join batch_sessions on batch_sessions.session_id = sessions.id
 left join programs on programs.session_id = sessions.id;
 
+-- A row for each event, undone ones too.
 create view event_view as
 select
     session_id, seq,
@@ -91,6 +96,7 @@ select
 from events join sessions on sessions.id = session_id
 group by session_id, seq;
 
+-- A row for each thought as it stands now, scored with the current weights.
 create view thought_view as
 select
     session_id, id,

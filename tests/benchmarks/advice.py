@@ -1,6 +1,9 @@
 """The post-mortem's advice, followed: `python -m tests.benchmarks.advice [FIRST_SEED [RUNS]]`.
 
 Seeds below 20,000 are for tuning. The figures in the manual come from the default ones.
+
+It records simulated runs on whole trees, with good and poor scorers. The post-mortem sees only the
+beams, and its advice is followed on fresh problems.
 """
 
 import sys

@@ -5,6 +5,9 @@
 It codes `tickets.csv` with its labels hidden. With `examples` it codes a part of the examples
 instead, which is how to choose a method or a constant. `keywords` uses no embedding model.
 It exits with 1 if learning loses, or if accepted codes fall short of their precision.
+
+The reviewer works from the top of the queue. One review is one ticket read: in a group, the ticket
+in view and each ticked one. In the second CLINC set, 15 of the 150 codes have no examples.
 """
 
 import dataclasses

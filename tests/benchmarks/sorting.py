@@ -1,6 +1,10 @@
 """Chain, tree and graph on the same sorting inputs: `python -m tests.benchmarks.sorting`.
 
 It runs on the stand-in unless a model is named, as with `tot run`. See `--help`.
+
+Every recipe sorts the same seeded lists, with no cache. The stand-in's ranking follows from the
+made-up rates in `slips`, and is no evidence about real models. The set-up also differs from the
+Graph of Thoughts paper's: code splits, and every correction is told what the checker found.
 """
 
 import tempfile

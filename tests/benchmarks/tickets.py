@@ -4,6 +4,10 @@
 
 `accuracy` is of the fast model. `models` is of the other two, and may need the extra `models`.
 With TOT_HOME set, embeddings and fits are kept there between runs. It exits with 1 on a miss.
+
+The defaults are the same for every set, and were chosen on the examples alone. The flat regression
+is a logistic one (C = 10) on the same embeddings. The calibration error is the mean gap between
+confidence and accuracy, over ten equal bands of confidence.
 """
 
 import os

@@ -30,7 +30,7 @@ _NO_SUCH_PATH = re.compile("Unexpected endpoint")  # LM Studio says it with stat
 
 
 class RetryError(Exception):
-    """This attempt failed in a way that the next may not."""
+    """This attempt failed in a way that the next may not. `wait` is the seconds to wait."""
 
     def __init__(
         self,

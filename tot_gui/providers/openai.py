@@ -162,6 +162,8 @@ class OpenAI(Service):
 
 
 class OpenAICompatible(OpenAI):
+    """A `Provider` for OpenAI's chat API, which hides the key in replies. Set its attributes."""
+
     variable_prefix = "OPENAI_COMPATIBLE"
     default_address = ""
     needs_key = False

@@ -1,6 +1,9 @@
 """Finds the whole answer that a text declares or ends on, and compares it with the expected one.
 
 Everything around the answer must be accounted for. Whatever is not makes the reading unclear.
+
+Nothing is rounded and no algebra is done. The words that add nothing, such as “therefore”, are
+English and a few Chinese ones.
 """
 
 import re

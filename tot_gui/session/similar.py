@@ -1,4 +1,7 @@
-"""Past problems like a new one. They are only ever offered: opposites look alike too."""
+"""Past problems like a new one. They are only ever offered: opposites look alike too.
+
+They are only ever offered, because a problem and its opposite look alike.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress

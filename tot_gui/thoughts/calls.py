@@ -12,6 +12,8 @@ STOPPED = "Stopped before the reply came."  # stored as the fault of such a call
 
 
 class Request(Struct, frozen=True, omit_defaults=True):
+    """One prompt for a model."""
+
     purpose: str  # propose, score, select, repair and so on, for people to read
     prompt: str
     role: Literal["proposer", "scorer"] = "proposer"
@@ -42,6 +44,8 @@ def make_request(purpose: str, messages: Sequence[Message], **fields: Any) -> Re
 
 
 class Reply(Struct, frozen=True, omit_defaults=True):
+    """A model's answer to a `Request`."""
+
     text: str = ""
     prompt_tokens: int = 0
     completion_tokens: int = 0
@@ -92,6 +96,8 @@ class Call(Struct, frozen=True, omit_defaults=True):
 
 
 class Usage(Struct, frozen=True):
+    """What calls have used, or are expected to."""
+
     calls: int = 0
     tokens: int = 0
     failed: int = 0

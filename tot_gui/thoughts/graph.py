@@ -72,6 +72,7 @@ class ThoughtGraph:
 
     @property
     def root(self) -> Thought:
+        """The problem."""
         return self._thoughts[0]
 
     @property
@@ -112,6 +113,7 @@ class ThoughtGraph:
         return [self[parent] for parent in thought.parents]
 
     def children(self, thought: Thought) -> list[Thought]:
+        """The thoughts made from it."""
         return [self._thoughts[child] for child in self._children[self._positions[thought.id]]]
 
     def own_children(self, thought: Thought) -> list[Thought]:
@@ -164,6 +166,7 @@ class ThoughtGraph:
         return next(columns.at(path & columns.is_dismissed))
 
     def is_live(self, thought: Thought) -> bool:
+        """Whether it is neither cut, nor a dead end, nor below one."""
         return thought.cut is None and not thought.dead_end and not self.is_muted(thought)
 
     def is_expanded(self, thought: Thought) -> bool:
@@ -194,6 +197,7 @@ class ThoughtGraph:
         return "expanded" if self.is_expanded(thought) else "open"
 
     def score(self, thought: Thought) -> float | None:
+        """Its overall score, or else the weighted mean of its criteria."""
         return self.settings.rubric.score(thought)
 
     def merit(self, thought: Thought) -> float:

@@ -35,6 +35,8 @@ class Move(Struct, frozen=True):
 
 
 class Plan(Struct, frozen=True):
+    """What a strategy asks for in one step."""
+
     summary: str  # for the timeline
     moves: tuple[Move, ...]
     dead_ends: tuple[Thought, ...] = ()  # given up before the moves are made

@@ -21,6 +21,8 @@ class Input(Struct, frozen=True):
 
 
 class Problem(Struct, frozen=True):
+    """What a session starts from."""
+
     root: Thought
     settings: Settings
     inputs: dict[str, Input] = {}  # by name; their digests go into the settings

@@ -66,4 +66,5 @@ class Provider:
         return await self.complete(request)
 
     async def list_models(self) -> list[str]:
+        """Answers Test connection."""
         raise ProviderError("This provider cannot list its models.", "Type the model's name.")

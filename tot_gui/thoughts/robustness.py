@@ -1,4 +1,10 @@
-"""How firm a decision is: how often each finalist comes first, as weights and scores vary."""
+"""How firm a decision is: how often each finalist comes first, as weights and scores vary.
+
+In each seeded draw, every weight is multiplied by a factor of its own, and every score falls
+anywhere in its range or between its raters. Scores vary independently, and vetoes and the threshold
+are not tried again. The score most worth finding out is the one whose draws go most with the
+leader's winning.
+"""
 
 import math
 from collections.abc import Sequence

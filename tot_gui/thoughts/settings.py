@@ -54,7 +54,7 @@ class Settings(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     A field with a declaration gets a flag, a control and a row in the reference.
     """
 
-    task: str = "problem"
+    task: str = "problem"  # the name of a task or a plug-in's
     template: str = ""
     inputs: dict[str, str] = {}  # content digests by name: prompts, examples, categories
     levels: tuple[str, ...] = ()  # headings, from the root down
@@ -72,7 +72,7 @@ class Settings(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     stages: tuple[Stage, ...] = ()  # for the graph strategy
     parameters: dict[str, bool | int | float | str] = {}  # those that the strategy declares
 
-    rubric: Rubric = Rubric()
+    rubric: Rubric = Rubric()  # the `criteria`, the `vetoes` and the `scale`
     threshold: Annotated[
         float | None,
         _in_weights("Cut thoughts that score worse than this", -MAX_THRESHOLD, MAX_THRESHOLD),

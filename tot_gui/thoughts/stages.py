@@ -14,7 +14,7 @@ _MAX_ROUNDS = 100
 
 class Stage(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     name: str
-    operation: Operation
+    operation: Operation  # one of split, generate, answer, aggregate, distill and refine
     after: tuple[str, ...] = ()  # the stages whose results it takes; with none, the problem
     count: int | None = None  # parts or samples; None follows the session's `branches`
     keep: int | None = None  # the results that go on, for each part; None follows the session

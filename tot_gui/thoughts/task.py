@@ -62,7 +62,8 @@ class Evidence(Struct, frozen=True):
 class Judge(Protocol):
     """Knows the right answer, for diagnosis only."""
 
-    def is_right(self, thought: Thought) -> bool: ...
+    def is_right(self, thought: Thought) -> bool:
+        """Whether the thought is a right answer."""
 
     def is_on_track(self, thought: Thought) -> bool:
         """Whether the right answer can still be reached from the thought, or is the thought."""

@@ -37,20 +37,21 @@ class Thought(Struct, frozen=True, omit_defaults=True, gc=False):
     id: str = ""
     parents: tuple[str, ...] = ()
     level: int = 0
+    # One of generate, answer, split, aggregate, distill and refine.
     operation: Listed[Operation] = "generate"
     gloss: str = ""  # a translation or subtitle
     title: Listed[str] = ""  # given by its maker, to stand for a long text
     language: Listed[str] = ""  # of code, such as "python"; empty for prose
     data: Listed[Any] = None  # JSON: the task's own state, or what else a program or file says
 
-    criteria: dict[str, float] = {}
-    # By rater and criterion, where a score is more than one number of the user's own.
+    criteria: dict[str, float] = {}  # its scores by criterion
+    # Low and high ends by rater and criterion, or None for plain scores. The user's name is empty.
     ratings: Listed[dict[str, dict[str, Span]] | None] = None
     overall: float | None = None  # a typed, voted or imported score, which weights leave alone
     rationale: dict[str, str] | None = None  # the scorer's reasons, by criterion or "overall"
-    user_rationale: dict[str, str] | None = None  # and the user's own
+    user_rationale: dict[str, str] | None = None  # the user's reasons
     visits: Listed[int | None] = None  # Monte Carlo search: the iterations that passed through it
-    value: Listed[float | None] = None  # and the mean of their rewards
+    value: Listed[float | None] = None  # Monte Carlo search: the mean reward of its visits
 
     answer: str | None = None  # set when the thought answers the whole problem
     verified: Listed[bool] = False  # an exact checker accepted the answer
@@ -59,7 +60,7 @@ class Thought(Struct, frozen=True, omit_defaults=True, gc=False):
     truth: Truth | None = None  # what another program's checker said of it
 
     group: Group | None = None  # with none, the rules never touch its cut
-    cut: Reason | None = None
+    cut: Reason | None = None  # why it was pruned
     remark: Listed[str] = ""  # why it is invalid, the critique it answers, the fallback taken
     dead_end: bool = False
     revived: bool = False  # by the user: it survives the rules and uses no slot
@@ -68,7 +69,7 @@ class Thought(Struct, frozen=True, omit_defaults=True, gc=False):
     stage: str = ""  # the stage of a plan of operations that made it
     samples: int = 0  # children asked for so far, so that sampling more uses new seeds
 
-    calls: tuple[int, ...] = ()
+    calls: tuple[int, ...] = ()  # the ids of the calls behind it
     fault: str = ""  # why the last call to score or expand it failed
     fallback: bool = False  # taken because every call failed
     by_user: bool = False

@@ -128,13 +128,13 @@ def test_the_limit_on_searches_in_a_file(tmp_path):
 def test_searches_are_counted_before_any_is_read(tmp_path, monkeypatch, content):
     with pytest.raises(InputError, match=r"Two nodes|Expected `array`|“a”"):
         read_source(Source(write(tmp_path, content)))
-    monkeypatch.setattr(builder, "_MOST_SEARCHES", 2)
+    monkeypatch.setattr(builder, "MAX_SEARCHES", 2)
     with pytest.raises(InputError, match="number of searches is 3"):
         read_source(Source(write(tmp_path, content)))
 
 
 def test_the_nodes_of_one_tree_do_not_count_as_searches(tmp_path, monkeypatch):
-    monkeypatch.setattr(builder, "_MOST_SEARCHES", 2)
+    monkeypatch.setattr(builder, "MAX_SEARCHES", 2)
     nodes = [{"idx": n, "parent": n - 1 or None, "calls": [{"ms": 1}]} for n in range(1, 5)]
     assert len(read_source(Source(write(tmp_path, nodes)))) == 1
 

@@ -14,7 +14,7 @@ from tot_gui.thoughts.limits import check_limit
 from tot_gui.thoughts.parameter import Parameter
 from tot_gui.thoughts.settings import SETTINGS, ModelChoice, Settings
 
-MAX_ARRANGEMENTS = 60
+MAX_ARRANGEMENTS = 60  # arrangements in an experiment
 OWN_STRATEGY = ""  # that of each template
 _OUTRIGHT = "outright"
 

@@ -14,8 +14,8 @@ from tot_gui.thoughts.settings import ModelChoice, Settings
 from tot_gui.thoughts.template import PROMPTS, Template, prompt_inputs
 
 USUAL_RUNS = 2
-MAX_RUNS = 1_000
-MAX_SESSIONS = 200_000
+MAX_RUNS = 1_000  # runs of an experiment
+MAX_SESSIONS = 200_000  # sessions in an experiment
 _SEED_SPACING = 1_000  # sample n uses seed + n, so neighbouring seeds share samples
 
 

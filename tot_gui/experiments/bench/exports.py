@@ -61,31 +61,34 @@ def write_results(results: Results, path: Path) -> None:
 
 
 def _figures(results: Results, row: Row) -> dict[str, Any]:
+    """It also has the first run's `correct`, `total`, `calls`, `tokens` and `failed`."""
     design = results.design
     gain, gain_low, gain_high = row.gain or (None, None, None)
     first, chosen = row.runs[0], row.arrangement
     figures = {
         "name": row.arrangement.name,
         **{key: value for key, value in first._asdict().items() if key != "undetermined"},
+        # With only the seed changed.
         "second_correct": row.runs[1].correct if len(row.runs) > 1 else None,
-        "second_difference": row.second_run_change,
+        "second_difference": row.second_run_change,  # from the first run, which is noise
         "run_count": len(row.runs),
-        "accuracy": row.accuracy.value,
-        "accuracy_low": row.accuracy.low,
+        "accuracy": row.accuracy.value,  # the mean over all runs
+        "accuracy_low": row.accuracy.low,  # its 95% interval
         "accuracy_high": row.accuracy.high,
-        "accuracy_sd": row.spread,
-        "mean_calls": row.mean_calls,
+        "accuracy_sd": row.spread,  # between runs, from three runs on
+        "mean_calls": row.mean_calls,  # for one problem
         "mean_tokens": row.mean_tokens,
         "all_failed": row.overall.failed,
         "baseline": design.arrangements[results.baseline].name,
-        "gain": gain,
-        "gain_low": gain_low,
+        "gain": gain,  # in accuracy over the baseline, on the same problems and seeds
+        "gain_low": gain_low,  # its 95% interval
         "gain_high": gain_high,
-        "verdict": row.verdict,
+        "verdict": row.verdict,  # one of better, worse and not shown
         "model": chosen.proposer.title if chosen.proposer else design.model,
         "simulated": design.is_simulated,
         "complete": results.experiment.is_complete,
         "experiment": results.experiment.id,
+        # Answers that may or may not mean the expected one, and do not count as right.
         "undetermined": first.undetermined,
         "all_undetermined": row.overall.undetermined,
         "template": chosen.template or None,

@@ -2,6 +2,8 @@
 
 Each function takes one value per problem: its mean over the runs. The spread of those values
 holds both kinds of noise, the choice of problems and the choice of seeds.
+
+They are not corrected for the number of arrangements that are compared.
 """
 
 import math

@@ -1,4 +1,10 @@
-"""What to change in a run. What its record cannot bear out is only offered as a trial."""
+"""What to change in a run. What its record cannot bear out is only offered as a trial.
+
+`forecast` plays each session to its end under a change, `checking` chooses the keeps and takes off
+what that choice flatters, and `weighing` chooses the weights. A change is only a trial when the
+evidence is thin, the search is no beam, no checker judged the cut thoughts, or scores alone do not
+explain how the sessions ended.
+"""
 
 import math
 from collections.abc import Sequence

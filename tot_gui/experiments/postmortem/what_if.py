@@ -53,17 +53,17 @@ class Change(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Effect:
-    """Sessions by id. Only those with a diagnosis can be saved or lost."""
+    """Sessions by id. Only those with a diagnosis can be lost, or `saved`: won or reopened."""
 
     won: list[int]  # unsolved before, and now a recorded right answer wins
     reopened: list[int]  # unsolved before, and now a thought on track is kept, but never expanded
     at_risk: list[int]  # solved before, and now only such a thought is left
     lost: list[int]  # solved before, and now nothing on track is left to win
-    new_winner: list[int]
+    new_winner: list[int]  # another thought wins, or none
     uncertain: list[int]  # a thought that was never expanded comes back
     unexplored: int  # how many of those thoughts
-    expanded_before: int
-    expanded: int
+    expanded_before: int  # thoughts expanded in the record
+    expanded: int  # and after the change, with none counted below an unexplored one
 
     @property
     def saved(self) -> list[int]:

@@ -9,8 +9,8 @@ from tot_gui.files.tables.cells import Cell
 from tot_gui.thoughts.limits import check_limit
 from tot_gui.thoughts.text import shorten
 
-MAX_COLUMNS = 16_384
-MAX_CELLS = 50_000_000
+MAX_COLUMNS = 16_384  # columns in a table
+MAX_CELLS = 50_000_000  # cells in a table, empty ones included
 
 
 class Line(NamedTuple):

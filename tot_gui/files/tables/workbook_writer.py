@@ -17,7 +17,7 @@ from tot_gui.errors import InputError
 from tot_gui.files.tables.cells import Cell, Fault, Typed
 from tot_gui.files.tables.table import Summary
 
-MAX_ROWS = 1_048_576
+MAX_ROWS = 1_048_576  # rows in an exported workbook's sheet
 SEAL = "tot-gui summary"
 
 _CELL_LENGTH = 32_767

@@ -48,6 +48,12 @@ class _Search(Struct):
 
 
 class BreadthFirstLog(TraceFormat):
+    """These and the `naive` logs are scored by their values or votes.
+
+    A right answer wins, or else the first selected. Game of 24 is replayed in exact fractions, and
+    can go on.
+    """
+
     title = "Tree of Thoughts breadth-first logs"
 
     def accepts(self, source: Source) -> bool:

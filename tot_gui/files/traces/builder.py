@@ -19,7 +19,7 @@ from tot_gui.thoughts.settings import Settings
 from tot_gui.thoughts.snapshot import Annotations, Snapshot
 from tot_gui.thoughts.thought import ROOT, Thought
 
-_MOST_SEARCHES = 100_000
+MAX_SEARCHES = 100_000  # searches in an imported file
 
 
 class Trace(Draft):
@@ -93,7 +93,7 @@ def continuing(ours: Problem, settings: Settings) -> tuple[Settings, dict[str, b
 
 
 def check_count(searches: Sized) -> None:
-    check_limit("The number of searches", len(searches), _MOST_SEARCHES)
+    check_limit("The number of searches", len(searches), MAX_SEARCHES)
 
 
 def scale_around(scores: Iterable[float], lower_is_better: bool = False) -> Scale:

@@ -53,6 +53,13 @@ class _Node(NamedTuple):
 
 
 class Chats(TraceFormat):
+    """A session for each conversation, with no scores. Unzip an export first.
+
+    It reads the JSON of ChatGPT, Claude, Open WebUI, LibreChat, DeepSeek, Grok and AI Studio,
+    Claude Code's JSON Lines, and any list of `role` and `content`. A call is rebuilt from the 40
+    messages before it at most, so it lacks any prompt or tool that the program added.
+    """
+
     title = "a chat export"
 
     def accepts(self, source: Source) -> bool:

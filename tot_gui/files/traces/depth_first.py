@@ -32,6 +32,8 @@ class _Visit(Struct):
 
 
 class DepthFirstLog(TraceFormat):
+    """It has no scores. The winner is the summary's chosen step, or else the deepest state kept."""
+
     title = "Tree of Thoughts depth-first logs"
 
     def accepts(self, source: Source) -> bool:

@@ -29,20 +29,25 @@ from tot_gui.thoughts.text import shorten
 
 # As `--map` names them, and as the window does.
 ROLES = {
+    # A list, an object keyed by id, a nested root, parallel lists, or a SQLite table. `*.tree`
+    # makes a session of each item's `tree`.
     "nodes": "Nodes",
-    "id": "Id",
+    "id": "Id",  # `(place)` is a node's key or position
+    # One id or several. `(edges)` reads the list `edges` or `links` beside the nodes. `(path)`
+    # takes an id such as `1.2.3`, less its last step.
     "parents": "Parents",
-    "children": "Children",
-    "text": "Text",
-    "title": "Title",
-    "score": "Score",
+    "children": "Children",  # nested nodes, or their ids
+    "text": "Text",  # what the thought says
+    "title": "Title",  # a short name for a long text
+    "score": "Score",  # guessed only if it is named as one, such as `reward` or `loss`
+    # Its id beside the nodes, or a mark on one. `(score)` lets the best score win.
     "winner": "Winner",
-    "failed": "Failed",
-    "pruned": "Pruned",
-    "visits": "Visits",
-    "value": "Value",
-    "order": "Order made",
-    "language": "Language",
+    "failed": "Failed",  # true for an attempt that crashed
+    "pruned": "Pruned",  # true for a node that was cut
+    "visits": "Visits",  # a Monte Carlo count
+    "value": "Value",  # a Monte Carlo mean
+    "order": "Order made",  # a time or a count, if the file is not in the order of making
+    "language": "Language",  # of code, such as `python`
 }
 
 

@@ -41,6 +41,12 @@ class _Round(Struct):
 
 
 class Gepa(TraceFormat):
+    """The folder, or its `candidates.json`. The score is the mean on the validation set.
+
+    The winner is the one that its log names. An older run has only a pickle: save its result's
+    `to_dict()` as JSON, and import that.
+    """
+
     title = "a GEPA run"
     reads_folders = True
 

@@ -16,6 +16,12 @@ from tot_gui.thoughts.text import shorten
 
 
 class GraphOfThoughtsOutput(TraceFormat):
+    """The last operation's best wins. Sorting, intersection and keyword counting can go on.
+
+    The file stores no edges, so they are inferred and drawn dotted. Wiring unlike that of the
+    framework's examples can get wrong parents.
+    """
+
     title = "graph-of-thoughts output"
 
     def accepts(self, source: Source) -> bool:

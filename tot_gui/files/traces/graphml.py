@@ -21,6 +21,12 @@ Keys = dict[str, Element]
 
 
 class GraphML(TraceFormat):
+    """Edges run from parent to child, and the best leaf wins.
+
+    The text is `text`, `thought`, `label`, `name`, `content`, `description` or a yEd label. The
+    score is `score`, `value` or `reward`. Undirected edges point away from the first node.
+    """
+
     title = "GraphML"
 
     def accepts(self, source: Source) -> bool:

@@ -44,6 +44,12 @@ class _Journal(Struct):
 
 
 class Journals(TraceFormat):
+    """A `journal.json`, or a run's folder. Each stage is a session.
+
+    The score is the metric, or the mean of several. The winner is the node that the run names, or
+    else the best. A buggy node is a failed attempt.
+    """
+
     title = "the journals of AIDE or AI Scientist"
     reads_folders = True
 

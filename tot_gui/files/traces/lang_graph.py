@@ -43,6 +43,11 @@ class _State(NamedTuple):
 
 
 class LangGraph(TraceFormat):
+    """A session for each thread and subgraph, with no scores. Calls are rebuilt as in a chat.
+
+    It reads `get_state_history()` as JSON or JSON Lines, and the SQLite checkpointer's database.
+    """
+
     title = "LangGraph's state history"
 
     def accepts(self, source: Source) -> bool:

@@ -54,6 +54,11 @@ class _TreeLog(Struct):
 
 
 class ReasonersLog(TraceFormat):
+    """Each snapshot is an event. The score is `Q`, or else `reward`.
+
+    The log does not say which states are terminal, so nothing wins unless there is only one path.
+    """
+
     title = "LLM Reasoners tree logs"
 
     def accepts(self, source: Source) -> bool:

@@ -64,6 +64,12 @@ class Reading(NamedTuple):
 
 
 class MappedTree(TraceFormat):
+    """Nodes whose fields are guessed, or named by a mapping.
+
+    The winner is the one that the file names, or else the best at any level. A table is a tree if
+    it has a column of ids and most rows name a parent.
+    """
+
     title = "any tree in JSON, JSON Lines or a table"
 
     def accepts(self, source: Source) -> bool:
@@ -80,6 +86,13 @@ class MappedTree(TraceFormat):
 
 
 class Database(MappedTree):
+    """Any table, read through a mapping, such as ShinkaEvolve's `programs`.
+
+    A table named `edges` or `links` can hold the links, and one of `key` and `value` can name the
+    winner. The file is read from a private copy, so its run may go on. Views, virtual tables and
+    computed columns are left out.
+    """
+
     title = "a table of a SQLite database"
 
     def accepts(self, source: Source) -> bool:

@@ -42,6 +42,13 @@ class _Program(Struct):
 
 
 class OpenEvolve(TraceFormat):
+    """The checkpoint that was written last. Logged prompts become calls.
+
+    The score is `combined_score`, or else the mean of the metrics. The winner is the program in
+    `best/`, or else `best_program_id`. A program whose parent was evicted hangs from the problem.
+    As a criterion, a metric is scaled from 0 for the run's worst to 10 for its best.
+    """
+
     title = "an OpenEvolve run or checkpoint"
     reads_folders = True
     has_metrics = True

@@ -22,6 +22,8 @@ LINES_ENDINGS = (".jsonl", ".ndjson")
 
 
 class Source:
+    """A file or folder to import, with its `path` and `name`. Each form is read on first use."""
+
     def __init__(
         self, path: Path, choices: Choices | None = None, remembered: Remembered | None = None
     ) -> None:
@@ -42,6 +44,7 @@ class Source:
 
     @cached_property
     def text(self) -> str:
+        """Decoded, whatever its encoding. It is empty for a folder or a database."""
         try:
             if self.path.is_dir() or self.is_database:
                 return ""

@@ -32,6 +32,13 @@ _CLOCK_SLACK = 0.001  # seconds; some tracers round a start down to a millisecon
 
 
 class Spans(TraceFormat):
+    """A session for each trace, from OTLP, Jaeger's or Tempo's JSON, or the console exporter.
+
+    Calls are read in the GenAI and OpenInference conventions, and from Vercel's AI SDK and Google's
+    ADK. Calls, tools, spans with an output and the span where an error began are thoughts. The rest
+    are in the problem's data.
+    """
+
     title = "OpenTelemetry spans"
 
     def accepts(self, source: Source) -> bool:

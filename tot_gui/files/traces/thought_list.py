@@ -19,6 +19,14 @@ END, ERROR = "end", "error"  # how a line says that the program has finished, or
 
 
 class ThoughtList(TraceFormat):
+    """Thoughts with `id`, `parents` and `text`, in any order, in JSON or JSON Lines.
+
+    A thought may also have `score`, `criteria`, `state`, `reason`, `pruned`, and the fields that a
+    session document lists. Any other field goes into its `data`. The document may have `title`,
+    `problem`, `winner`, `winner_rule` (`leaf` or `any`), `answer`, `expected`, `weights`, `scale`,
+    `usage` and `assumptions`. With no `winner`, the best leaf wins.
+    """
+
     title = "a list of thoughts"
 
     def accepts(self, source: Source) -> bool:

@@ -11,6 +11,8 @@ Search = Mapping[str, Any] | Snapshot
 
 
 class TraceFormat:
+    """A reader of files. Plug-ins are asked before the built-in formats."""
+
     title = ""
     reads_folders = False  # otherwise it is asked about files only
     has_metrics = False  # that it makes criteria of, when `Choices.criteria` asks

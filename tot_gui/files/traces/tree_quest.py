@@ -43,6 +43,8 @@ class _Tree(Struct):
 
 
 class TreeQuest(TraceFormat):
+    """Nodes with their scores, visits and means. The best score at any level wins."""
+
     title = "TreeQuest's JSON"
 
     def accepts(self, source: Source) -> bool:

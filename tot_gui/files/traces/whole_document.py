@@ -42,6 +42,8 @@ class _Document(Struct):
 
 
 class WholeDocument(TraceFormat):
+    """An exported session comes back whole, and can go on."""
+
     title = "a tot-gui session"
 
     def accepts(self, source: Source) -> bool:

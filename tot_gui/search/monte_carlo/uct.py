@@ -1,4 +1,7 @@
-"""Selection by UCT, and values as the mean of rewards from 0 to 1."""
+"""Selection by UCT, and values as the mean of rewards from 0 to 1.
+
+A child bids value + exploration × √(ln N ÷ n), where N is its parent's visits and n its own.
+"""
 
 import math
 from collections.abc import Iterable, Sequence

@@ -45,7 +45,8 @@ _LONGEST_ERROR = 2_000
 class Recording:
     """Made by `record`. Each call is in the log when it returns.
 
-    Any thread or asyncio task may call, and so may a worker process that was handed it.
+    A wrong argument raises `TotError` and stores nothing. Any thread or asyncio task may call, and
+    so may a worker process that was handed it, though a worker cannot end the search.
     """
 
     _author = PROGRAM
@@ -115,8 +116,10 @@ class Recording:
     ) -> str:
         """Add a thought and return its id. With no parent, or None, it goes below the problem.
 
-        `fields` are `title`, `language`, `criteria`, `data`, `failed`, `on_track`, `visits` and
-        `value`.
+        Several parents make a merge. `fields` are `title`, `language`, `criteria`, `data`,
+        `failed`, `on_track`, `visits` and `value`. A score that is NaN or infinite means unscored.
+        `on_track` is your checker's word that the right answer can still be reached from the
+        thought.
         """
         above = list(dict.fromkeys(map(_id, parents or (None,))))
         own_id = "" if id is None else checked.identifier("id", id)
@@ -131,7 +134,11 @@ class Recording:
         return self._write(store)
 
     def update(self, thought: Id | None, /, **fields: Any) -> None:
-        """Change `text`, or any field that `add` takes but `id`. Only the change is stored."""
+        """Change `text`, or any field that `add` takes but `id`. Only the change is stored.
+
+        A new text clears `verified` and `on_track` unless they are given again, and marks all below
+        it as stale.
+        """
         verb = "Score" if fields.keys() <= {"score", "criteria"} else "Update"
         self._change(verb, thought, operations.update, checked.thought_fields(fields))
 
@@ -140,7 +147,10 @@ class Recording:
         self.update(thought, score=score)
 
     def prune(self, thought: Id, reason: Reason = "beam") -> None:
-        """Cut a thought: by default, because others scored better."""
+        """Cut a thought, whatever the weights become: by default, because others scored better.
+
+        The other reasons are threshold, tie, veto, duplicate, invalid, not_picked and user.
+        """
         if reason not in get_args(Reason):
             raise InputError(
                 f"“{reason}” is no reason for a cut.", f"Use one of: {', '.join(get_args(Reason))}."
@@ -171,7 +181,8 @@ class Recording:
         """Log the model call behind a thought. It counts in the session's totals.
 
         `prompt` is a text, or the list of messages that your client was given. `parameters` are
-        the call's other arguments, such as `temperature`.
+        the call's other arguments, such as `temperature`. One that is named like a credential is
+        not stored.
         """
         answer = Reply(
             checked.text("reply", reply),
@@ -187,7 +198,8 @@ class Recording:
     def calls_for(self, thought: Id | None, purpose: str = "call") -> Iterator[None]:
         """Log behind a thought each model call that this thread or task begins in the block.
 
-        The calls are those that `span_processor()` sees.
+        The calls are those that `span_processor()` sees. An asyncio task made in the block
+        inherits it, but a thread needs a block of its own. Log a proposal behind its parent.
         """
         log_call = partial(self._take_traced, self[thought].id)
         listener, outer = Listener(checked.text("purpose", purpose), log_call), LISTENER.get()

@@ -41,10 +41,14 @@ def record(
 ) -> Recording:
     """Start a session in the log, by default the one that the window opens.
 
-    `expected` is the right answer, if you know it, and gets the search a diagnosis. `key` opens
-    the session of that key again, from any process. With `keep` or `threshold`, each checkpoint
-    cuts. A thought at level `depth` is complete: it leaves the frontier, and beats any that is not.
-    `paused` waits at the first checkpoint.
+    `weights` says how criteria make a score. Without it the first criteria weigh the same, and one
+    that comes later starts at 0. With `keep` or `threshold`, each checkpoint cuts. A thought at
+    level `depth` is complete: it leaves the frontier, and beats any that is not. Only a leaf wins,
+    unless `winner` is "any".
+
+    `expected` is the right answer, if you know it, and gets the search a diagnosis. `paused` waits
+    at the first checkpoint. `run` gathers the sessions that give one name. `key` opens the session
+    of that key again, from any process, with its own settings.
     """
     if winner not in ("leaf", "any"):
         raise InputError(f"“winner” must be “leaf” or “any”, not {winner!r}.")

@@ -21,7 +21,7 @@ from tot_gui.thoughts.task import Step
 from tot_gui.thoughts.text import counted, same_meaning_key, storable
 from tot_gui.thoughts.thought import Thought
 
-MAX_CHARACTERS = 200_000
+MAX_CHARACTERS = 200_000  # characters in the documents to merge
 
 _RULE = re.compile(r"^[ \t]*+(?:-{3,}+|={3,}+)[ \t]*+$", re.MULTILINE)
 _MERGED = re.compile(r"<merged>((?:(?!</?merged>).)*)(</merged>)?", re.IGNORECASE | re.DOTALL)

@@ -17,8 +17,8 @@ from tot_gui.tasks.puzzles.list_tasks import ListTask
 from tot_gui.thoughts.limits import check_limit
 from tot_gui.thoughts.text import storable
 
-MAX_CHARACTERS = 100_000
-MAX_KEYWORDS = 500
+MAX_CHARACTERS = 100_000  # characters in a text whose keywords are counted
+MAX_KEYWORDS = 500  # keywords to count
 
 _LONGEST_KEYWORD = 80
 _TOKENS_A_NAME = 30

@@ -10,7 +10,7 @@ from tot_gui.thoughts.limits import check_limit
 from tot_gui.thoughts.numbers import DECIMAL, read_number
 from tot_gui.thoughts.text import shorten
 
-MAX_NUMBERS = 2_000
+MAX_NUMBERS = 2_000  # numbers in a list to sort, or in a set
 
 _EXACT = Context(prec=100)  # as many digits as a number may have
 _NUMBER = re.compile(rf"[-+]?{DECIMAL}")

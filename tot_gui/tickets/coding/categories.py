@@ -16,7 +16,7 @@ from tot_gui.thoughts.text import same_meaning_key
 CodePath = tuple[str, ...]
 
 SEPARATOR = " > "
-MAX_CATEGORIES = 20_000
+MAX_CATEGORIES = 20_000  # categories in a desk's tree
 
 
 class Category(Struct, frozen=True, omit_defaults=True):

@@ -41,6 +41,13 @@ class DoubtError(UnsettledError):
 
 
 class TextTree(TraceFormat):
+    """Box-drawing lines, a Markdown or indented outline, Mermaid, DOT, OPML or FreeMind.
+
+    Each tree in a page becomes a session. A drawing that spreads from the top down is not read, and
+    colours mean nothing. The winner is the thought that the tree names, or the best one below that,
+    or else the best that has no score below it. With a model, the search can go on.
+    """
+
     title = "a tree as text"
 
     def accepts(self, source: Source) -> bool:

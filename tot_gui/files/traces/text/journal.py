@@ -56,6 +56,11 @@ class _Entry:
 
 
 class Journal(TraceFormat):
+    """A session for each entry, with its weights, outcome and lesson.
+
+    An entry for a search of over 120 thoughts holds only the first options and the decision.
+    """
+
     title = "a journal"
 
     def accepts(self, source: Source) -> bool:

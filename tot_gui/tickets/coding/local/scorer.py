@@ -25,7 +25,7 @@ KEYWORDS_ONLY = "keywords"  # as the model's name: use no embedding model
 READ_AHEAD = 256
 
 _FEWEST_FOR_CONFIDENCE = 30  # held-out examples
-_MAX_CODES = 2_000
+MAX_CODES = 2_000  # codes for the local scorer
 _REMEMBERED_SCORERS = 2
 _WAIT_SECONDS = 0.1
 
@@ -61,7 +61,7 @@ class Scorer:
     """A ticket that is among the examples is scored by a fit that never saw its fold."""
 
     def __init__(self, desk: Desk, model: str) -> None:
-        check_limit("The number of codes for the local scorer", len(desk.tree.codes), _MAX_CODES)
+        check_limit("The number of codes for the local scorer", len(desk.tree.codes), MAX_CODES)
         self.desk, self.model = desk, model
         self.lessons = lessons_of(desk)
         self._folds = {ticket_key(e.text): e.fold for e in self.lessons if e.fold != NO_FOLD}
