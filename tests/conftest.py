@@ -1,6 +1,6 @@
 import json
 import os
-import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -10,6 +10,7 @@ from tests.needs import missing
 from tot_gui import plugins
 from tot_gui.cli.main import tot as tot_group
 from tot_gui.log.store import Log
+from tot_gui.paths import resource
 from tot_gui.registry import CHECKERS, PROVIDERS, STRATEGIES, TASKS, TRACE_FORMATS
 from tot_gui.session.session import Session
 from tot_gui.tasks.demo.task import demo_problem
@@ -80,11 +81,7 @@ def no_plugins(monkeypatch):
 
 @pytest.fixture
 def documented_plugins(tmp_path, no_plugins):
-    """Every plug-in in the docs, each saved as a file."""
-    page = (Path(__file__).parents[1] / "docs" / "extending.md").read_text("utf-8")
+    """A copy of each example plug-in that the manual shows."""
+    folder = shutil.copytree(resource("examples", "plugins"), tmp_path / "documented")
     names = ("ladder", "newest", "patient", "words", "ending", "outline")
-    paths = [tmp_path / "documented" / f"{name}.py" for name in names]
-    paths[0].parent.mkdir()
-    for path, source in zip(paths, re.findall(r"```python\n(.*?)```", page, re.S), strict=True):
-        path.write_text(source, "utf-8")
-    return paths
+    return [folder / f"{name}.py" for name in names]
