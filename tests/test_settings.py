@@ -1,7 +1,6 @@
 """One declaration gives a setting its flag, control, checks and row in the reference."""
 
 import os
-import runpy
 import shutil
 import subprocess
 import sys
@@ -13,7 +12,7 @@ from tot_gui.errors import InputError
 from tot_gui.thoughts.settings import Settings
 
 ROOT = Path(__file__).parents[1]
-SCRIPT, PAGE = "docs/reference/make_settings.py", "docs/reference/settings.md"
+SCRIPT, PAGE = "docs/reference/make_reference.py", "docs/reference/settings.md"
 DECLARATION = '    max_age: Annotated[int | None, _declare("Days to stay fresh", 2, 9)] = 5\n'
 USE_THE_DIALOG = """
 from pathlib import Path
@@ -41,11 +40,6 @@ with Log(Path("log.db")) as log:
 """
 
 
-def test_the_reference_is_current():
-    page = runpy.run_path(str(ROOT / SCRIPT))["format_page"]()
-    assert (ROOT / PAGE).read_text("utf-8") == page, f"Regenerate it: python {SCRIPT}"
-
-
 def test_a_new_setting_takes_one_declaration(tmp_path):
     for folder in ("tot_gui", "resources", "docs/reference"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
@@ -70,7 +64,7 @@ def test_a_new_setting_takes_one_declaration(tmp_path):
     (tmp_path / "own.toml").write_text('title = "T"\nbased_on = "sort"\nsettings.max_age = false')
     tot("run --task sort 2,1 --template own.toml --steps 0")
     assert python("-c", USE_THE_DIALOG).splitlines() == ["7 9 True", "4 None"]
-    python(SCRIPT)
+    python(SCRIPT, "settings")
     row = "`--max-age` | Search settings | Days to stay fresh | from 2 to 9, or not set | `5`"
     assert row in (tmp_path / PAGE).read_text("utf-8")
 

@@ -29,10 +29,10 @@ def columns(path):
     }
 
 
-def test_the_manual_names_every_table_view_and_column(log):
-    section = MANUAL.partition("## Schema")[2].partition("\n## ")[0]
-    rows = re.findall(r"^\| `(\w+)` \|.*\| (`.*`) \|$", section, re.MULTILINE)
-    assert {name: re.findall(r"`(\w+)`", listed) for name, listed in rows} == columns(log.path)
+def test_the_reference_describes_every_table_and_view(log):
+    page = (ROOT / "docs" / "reference" / "schema.md").read_text("utf-8")
+    parts = re.findall(r"^## (\w+)\n\n[^#]+?\n\n(`.*`)$", page, re.MULTILINE)
+    assert {name: re.findall(r"`(\w+)`", listed) for name, listed in parts} == columns(log.path)
 
 
 def test_the_manuals_queries_find_something(log):

@@ -278,7 +278,7 @@ def test_recording_needs_no_opentelemetry():
 
 
 def test_the_documented_example(log, server, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs" / "calls.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "programs.md").read_text("utf-8")
     [source] = [each for each in re.findall(r"```python\n(.*?)```", page, re.S) if "span_" in each]
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     monkeypatch.setenv("OPENAI_API_KEY", "none")
