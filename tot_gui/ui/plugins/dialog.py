@@ -42,7 +42,7 @@ class PluginsDialog(Dialog):
         if plugins:
             self._list.addStretch(1)
         else:
-            advice = "A Python file of about 30 lines adds a task: see docs/extending.md."
+            advice = "A short Python file adds a task: see “Write a plug-in” in the manual."
             self._list.addWidget(empty_state("power-plug-outline", "No plug-ins", advice))
         self._window.workspace.shown_changed.emit()  # the toolbar lists the strategies anew
 
