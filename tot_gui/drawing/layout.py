@@ -12,7 +12,7 @@ from tot_gui.thoughts.rules import Floats, Ints
 
 GAP = 10.0
 FAMILY_GAP = 10.0  # more, between the children of different parents
-_MOST_POLISHED = 800
+_MOST_POLISHED = 800  # boxes; beyond that, crossings between merges are left as they fall
 _UNTANGLING_ROUNDS = 4
 _DEEP = 20
 _CENTRING = 0.08

@@ -19,7 +19,7 @@ from tot_gui.thoughts.wording import cut_caption
 PADDING = 11
 HEADER = 27  # from a card's top to its text
 FOOTER = 16  # from the text to the card's bottom; it holds the score's bar
-MOST_MEASURED = 800
+MOST_MEASURED = 800  # boxes; beyond that, cards are sized by the length of their text
 
 _FRAME = float(HEADER + FOOTER)
 _STUB_WIDTH, _STUB_HEIGHT = 112, 32

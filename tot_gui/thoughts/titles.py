@@ -1,4 +1,7 @@
-"""What a thought is called: its given title, or the part of its text that sets it apart."""
+"""What a thought is called: its given title, or the part of its text that sets it apart.
+
+A derived title is never stored, as it may change when a sibling is added.
+"""
 
 import re
 from bisect import bisect_left
