@@ -21,7 +21,7 @@ from tot_gui.thoughts.wording import cut_caption
 PADDING = 11
 HEADER = 27  # from a card's top to its text
 FOOTER = 16  # from the text to the card's bottom; it holds the score's bar
-MOST_MEASURED = 800
+MOST_MEASURED = 800  # boxes; beyond that, cards are sized by the length of their text
 CHIP_LINE, CHIP_PADDING, CHIP_EDGES = 16.0, 6.0, 5.0
 CHIP_STEP = 6  # of its text's width, so that zooming does not lay that out again for every frame
 

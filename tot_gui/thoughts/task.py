@@ -62,7 +62,8 @@ class Evidence(Struct, frozen=True):
 class Judge(Protocol):
     """Knows the right answer, for diagnosis only."""
 
-    def is_right(self, thought: Thought) -> bool: ...
+    def is_right(self, thought: Thought) -> bool:
+        """Whether the thought is a right answer."""
 
     def is_on_track(self, thought: Thought) -> bool:
         """Whether the right answer can still be reached from the thought, or is the thought."""
@@ -122,6 +123,11 @@ class Task:
     @property
     def has_stand_in(self) -> bool:
         return type(self).simulate is not Task.simulate
+
+    @property
+    def is_instant(self) -> bool:
+        """Whether a step is over at once, so that there is nothing to stop or to budget."""
+        return self.is_repeatable and not self.makes_calls
 
     @property
     def is_open_problem(self) -> bool:
