@@ -100,6 +100,13 @@ def export(
         else:
             written = write_image(record, file, options)
         paths, note = written.paths, written.note
+    elif ending == ".pdf":
+        from tot_gui.drawing.lettering import note_letters
+        from tot_gui.drawing.missing_letters import describe_missing
+
+        with note_letters() as letters:
+            paths = write_text(record, file, plan=True)
+        note = describe_missing(letters)
     else:
         paths = write_text(record, file, plan=plan, with_inputs=with_inputs)
         if ending == ".json" and has_tables(record):

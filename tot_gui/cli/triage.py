@@ -129,7 +129,8 @@ def triage(
     if chart:
         from tot_gui.files.charts import write_chart  # only images need Qt
 
-        write_chart(summary_of(outcome), chart)
+        if note := write_chart(summary_of(outcome), chart):
+            console.say(note)
     written = [f"Wrote {each}." for each in (out, chart) if each]
     closing = written or ["The sessions are in the log. --out writes a table."]
     failed = outcome.left if failure else len(batch.faults)

@@ -191,7 +191,9 @@ class ChartDialog(Dialog):
         def write(path: Path) -> None:
             window.jobs.start(
                 lambda _: write_chart(summary, path),
-                lambda _: window.banner.say(f"Wrote {path}.", "good"),
+                lambda note: window.banner.say(
+                    f"Wrote {path}. {note}".strip(), "warning" if note else "good"
+                ),
             )
 
         self.accept()

@@ -21,6 +21,8 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QTextEdit
 
 from tot_gui import preferences
 from tot_gui.drawing.palette import LIGHT
+from tot_gui.drawing.lettering import note_letters
+from tot_gui.drawing.missing_letters import describe_missing
 from tot_gui.drawing.typefaces import CODE, make_font
 from tot_gui.thoughts.snapshot import Snapshot
 from tot_gui.ui.dialogs import Dialog, ask_for_file
@@ -227,17 +229,21 @@ def _save(window: Window, record: Snapshot | None, kind: str, with_inputs: bool 
 def _write(window: Window, record: Snapshot, kind: str, with_inputs: bool, path: Path) -> None:
     from tot_gui.files.exports import write_text
 
-    def report(paths: list[Path]) -> None:
+    def report(result: tuple[list[Path], str]) -> None:
+        paths, note = result
         if kind == _JOURNAL:
             preferences.save("exports", _Exports(str(path)))
         names = " and ".join([str(paths[0]), *(each.name for each in paths[1:])])
         folder = QUrl.fromLocalFile(str(path.parent))
         window.banner.say(
-            f"The entry is in {names}." if kind == _JOURNAL else f"Wrote {names}.",
-            "good",
+            f"The entry is in {names}." if kind == _JOURNAL else f"Wrote {names}. {note}".strip(),
+            "warning" if note else "good",
             {"Show folder": lambda: QDesktopServices.openUrl(folder)},
         )
 
-    is_plan = kind in (_BRIEF, _PLAN)
-    write = partial(write_text, record, path, plan=is_plan, with_inputs=with_inputs)
+    def write() -> tuple[list[Path], str]:
+        with note_letters() as letters:
+            paths = write_text(record, path, plan=kind in (_BRIEF, _PLAN), with_inputs=with_inputs)
+        return paths, describe_missing(letters)
+
     window.jobs.start(lambda _: write(), report)
