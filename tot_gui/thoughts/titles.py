@@ -77,8 +77,14 @@ def _gist(graph: ThoughtGraph, thought: Thought) -> str:
     siblings, place = graph.siblings_near(thought, _RIVALS), graph.position(thought.id)
     for elder in (each for each in reversed(siblings) if graph.position(each.id) < place):
         if _first_choice(graph, elder)[0] == title:
-            return shorten(_against(graph.label(elder), elder, thought, title), _LONGEST_TITLE)
+            return _shorten_title(_against(graph.label(elder), elder, thought, title))
     return title
+
+
+def _shorten_title(text: str) -> str:
+    """Between words, where it has any near its end."""
+    line = shorten(text, _LONGEST_TITLE)
+    return re.sub(r" \S{,24}…$", "…", line) if len(line) == _LONGEST_TITLE else line
 
 
 def _first_choice(graph: ThoughtGraph, thought: Thought) -> tuple[str, bool]:
@@ -111,7 +117,7 @@ def _derive(text: str, is_code: bool, parent: str, siblings: tuple[str, ...]) ->
     new = [piece for piece in own if piece not in inherited]
     if not new:
         if dropped := next((piece for piece in inherited if piece not in own), ""):
-            return shorten(f"Drops: {_bare(dropped, is_code)}", _LONGEST_TITLE), False
+            return _shorten_title(f"Drops: {_bare(dropped, is_code)}"), False
         return "Same as its parent" if text == parent else "Much like its parent", False
     rivals = [_pieces(each, is_code) for each in siblings]
     reworded = {piece[:_SEEN_AT_A_GLANCE] for piece in inherited if piece not in own}
@@ -125,7 +131,7 @@ def _derive(text: str, is_code: bool, parent: str, siblings: tuple[str, ...]) ->
         if not any(least):
             break
     others = [each for pieces in rivals for each in pieces if each not in inherited]
-    return shorten(_from_difference(best, others, is_code), _LONGEST_TITLE), not least[1]
+    return _shorten_title(_from_difference(best, others, is_code)), not least[1]
 
 
 @lru_cache(128)
