@@ -6,7 +6,21 @@ import numpy as np
 
 from tot_gui.drawing.boxes import CARD, WAYPOINT
 from tot_gui.thoughts.draft import Draft
-from tot_gui.thoughts.thought import Thought
+from tot_gui.thoughts.events import Event
+from tot_gui.thoughts.history import History
+from tot_gui.thoughts.settings import Settings
+from tot_gui.thoughts.snapshot import Diagnosis, Snapshot
+from tot_gui.thoughts.thought import Group, Thought
+
+TITLES = (
+    "Answer with the shortest proof that covers every one of the remaining cases",
+    "Factor the polynomial",
+    "Check the boundary cases",
+    "Differentiate both sides",
+    "Try a counterexample",
+    "Simplify",
+    "Reconsider the assumptions",
+)
 
 
 def grown(graph, seed, count, merges=0.0, seq=2):
@@ -23,6 +37,34 @@ def grown(graph, seed, count, merges=0.0, seq=2):
         if not draft.has_children(thought):
             draft.update(thought, cut=None if thought.cut else "beam")
     return draft.finish()
+
+
+def searched(seed, levels, children, keep):
+    """A finished beam search whose winner is wrong, as it lost the right answer halfway."""
+    chance, draft = random.Random(seed), Draft()
+    draft.add(Thought(TITLES[0]))
+    kept, cuts = draft.thoughts[:1], []
+    for level in range(1, levels + 1):
+        first = len(draft)
+        for parent in kept:
+            for _ in range(children):
+                thought = Thought(
+                    chance.choice(TITLES),
+                    overall=round(chance.uniform(1, 10), chance.choice((0, 1, 2, 2, 2))),
+                    group=Group(f"level {level}"),
+                    stale=chance.random() < 0.3,
+                    by_user=chance.random() < 0.3,
+                )
+                draft.add(thought, parents=(parent.id,))
+        ranked = sorted(draft.thoughts[first:], key=lambda each: -each.overall)
+        kept = ranked[:keep]
+        cuts += ranked[keep : keep + 1]
+        for thought in ranked[keep:]:
+            draft.update(thought, cut="beam")
+    lost = cuts[len(cuts) // 2]
+    start = Event(1, None, "start", "Start", 0, tuple(draft.finish()), (), Settings(keep=keep))
+    diagnosis = Diagnosis("pruned", "", lost.id, lost.level)
+    return Snapshot(History([start]), status="finished", diagnosis=diagnosis)
 
 
 def from_links(links, **fields):

@@ -40,7 +40,7 @@ def words(session, tmp_path):
 
 def test_an_svg_says_all_that_the_canvas_does(words):
     said = words()
-    assert {"Demo ticket 5003", "Simulated", "Area", "A1.1", "winner", "4.58"} <= set(said)
+    assert {"Demo ticket 5003", "Simulated", "Area", "A1.1", "wrong answer", "4.58"} <= set(said)
     assert {"sayac", "meter", "lost a tie", "right answer lost here", "Best path"} <= set(said)
 
 

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from tests.benchmarks.shapes import bushy, chain
-from tests.drawing.graphs import assert_tidy, cards, grown
+from tests.drawing.graphs import assert_tidy, cards, grown, searched
 from tot_gui.drawing.sheet import NINE_POINT
 from tot_gui.files.images import write_image
 from tot_gui.files.images_options import ImageOptions
@@ -39,6 +39,42 @@ def test_the_best_path_and_the_lost_answer_read_at_nine_points(demo, tmp_path, p
     sizes = point_sizes(tmp_path / "tree.svg")
     assert {"A", "A1", "A1.1", "meter", "right answer lost here", "Figure 1"} <= sizes.keys()
     assert min(sizes.values()) >= 9
+
+
+def test_a_long_caption_does_not_fold_the_path_of_five_thoughts(demo):
+    demo.run()
+    sheet = whole_sheet(demo.record, ImageOptions(page="column", caption="A long caption. " * 40))
+    assert {demo.record.graph.find(each).id for each in ("A", "A1", "A1.1", "B")} <= cards(
+        sheet.scene
+    )
+    assert sheet.fits and sheet.zoom >= NINE_POINT
+
+
+@pytest.mark.parametrize("page", ["slide", "a4", "column"])
+@pytest.mark.parametrize("seed", range(3))
+def test_ten_levels_keep_the_best_path_and_the_rival_that_caused_the_cut(page, seed):
+    record = searched(seed, 10, 3, 1 + seed)
+    graph, sheet = record.graph, whole_sheet(record, ImageOptions(page=page))
+    lost = graph[record.diagnosis.thought]
+    kept = [each for each in graph if each.level == lost.level and not each.cut]
+    ends = (record.winner, lost, min(kept, key=graph.score))
+    assert {each.id for end in ends for each in graph.path(end)} <= cards(sheet.scene)
+    assert sheet.fits and sheet.zoom >= NINE_POINT and not sheet.frame.shows_dots
+    assert_tidy(sheet.scene)
+
+
+@pytest.mark.parametrize("levels", [3, 6, 10])
+def test_a_slide_that_keeps_five_folds_none_of_them(levels):
+    record = searched(levels, levels, 4, 5)
+    sheet = whole_sheet(record, ImageOptions(page="slide"))
+    assert sheet.subtitle == "Keep 5" and sheet.omissions.endswith("all of them pruned.")
+    assert {each.id for each in record.graph if not each.cut} <= cards(sheet.scene)
+    assert sheet.fits and sheet.zoom >= NINE_POINT
+
+
+def test_a_column_with_no_room_for_all_that_were_kept_says_so():
+    note = whole_sheet(searched(0, 4, 4, 5), ImageOptions(page="column")).omissions
+    assert re.search(r"of them pruned and \d+ kept", note)
 
 
 def test_what_is_folded_is_counted():

@@ -41,7 +41,8 @@ def test_it_pans_zooms_and_reads_in_a_real_browser(qapp, demo, tmp_path):
         assert MARKUP in tab.value("reader.innerText")
         assert tab.value("document.querySelectorAll('img, a, details b').length") == 0
         asked = [each["request"]["url"] for each in tab.seen("Network.requestWillBeSent")]
-        assert asked == [page.as_uri()]
+        assert [each for each in asked if not each.startswith("data:font/")] == [page.as_uri()]
+        assert tab.value("[...document.fonts].map(face => face.status)") == ["loaded"] * 2
         assert not tab.seen("Runtime.exceptionThrown") and not tab.seen("Log.entryAdded")
 
 

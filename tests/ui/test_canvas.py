@@ -14,8 +14,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
 from tests.benchmarks.shapes import beam, bushy, chain
-from tests.drawing.graphs import cards
+from tests.drawing.graphs import cards, searched
 from tot_gui.drawing.boxes import FOLDED_STUB, PLACEHOLDER, PRUNED_STUB
+from tot_gui.drawing.callouts import place_callouts
 from tot_gui.drawing.palette import LIGHT
 from tot_gui.search.reweighing import preview
 from tot_gui.session.session import Session
@@ -270,7 +271,7 @@ def test_the_outline_and_the_canvas_share_the_selection(ui, auth):
     auth.click("A")
     outline = ui.find("Outline")
     spoken = outline.currentItem().data(0, Qt.ItemDataRole.AccessibleTextRole)
-    assert spoken.startswith("A · score 4.1 · below 6: Rewrite")
+    assert spoken.startswith("A · score 4.10 · below 6: Rewrite")
     outline.setFocus()
     ui.press("Down", "Down")
     assert auth.selected == ["B1"]
@@ -288,6 +289,14 @@ def test_the_outline_reaches_the_end_of_a_deep_chain(ui, hand):
 def test_two_hundred_thoughts_open_with_text(hand):
     hand.open(bushy(200))
     assert not hand.view.frame_now().shows_dots
+
+
+def test_a_click_on_a_name_among_dots_selects_its_thought(ui, hand):
+    hand.open(searched(0, 10, 3, 3))
+    hand.view.fit(glide=False)
+    name = place_callouts(hand.view.frame_now())[2]
+    QTest.mouseClick(hand.view.viewport(), LEFT, NONE, name.rect.center().toPoint())
+    assert ui.workspace.selection == (name.face.thought.id,)
 
 
 def test_a_large_graph_goes_from_dots_to_cards(ui, hand, qtbot):

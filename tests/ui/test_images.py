@@ -37,6 +37,15 @@ def test_the_file_is_what_the_preview_promised(ui, dialog, tmp_path):
     assert ui.find("Colours", ui.dialog(ExportDialog)).currentData() == "dark"
 
 
+def test_the_dialog_names_characters_that_no_font_has(ui, dialog):
+    ui.find("Caption", dialog).setText("🚀 สวัสดี")
+    ui.settle()
+    assert "No font" not in ui.text(dialog)
+    ui.find("Caption", dialog).setText("\u0378")
+    choose(ui, dialog, "Colours", "dark")
+    assert "U+0378" in ui.text(dialog)
+
+
 def test_the_selected_subtree_as_svg(ui, dialog, tmp_path):
     choose(ui, dialog, "Show", "subtree")
     choose(ui, dialog, "Format", ".svg")

@@ -13,7 +13,7 @@ from tot_gui.drawing.camera import SMALLEST_PRINT
 from tot_gui.drawing.dots import dot_centres
 from tot_gui.drawing.faces import Face, face_of
 from tot_gui.drawing.frame import Frame
-from tot_gui.drawing.headings import heading_margins
+from tot_gui.drawing.headings import find_band
 from tot_gui.drawing.lettering import BODY, LABEL, colour, draw_line, make_pen, width_of
 from tot_gui.drawing.marks import LOST_WORDS
 from tot_gui.drawing.sizing import MOST_MEASURED
@@ -26,7 +26,7 @@ _MOST_AVOIDED = 400  # dots; among more, a name has to cover some
 _USUAL_TITLE, _TITLE_LINES, _LINE = 104, 2, 15.0
 _PADDING, _AIR = 6.0, 3.0
 _DOT = 8.0  # pixels around a dot's centre, which hold its ring
-_DISTANCES = (12, 26, 42, 64, 92, 126)  # pixels from a dot to its name
+_DISTANCES = (12, 26, 42, 64, 92, 126, 170, 230, 300)  # pixels from a dot to its name
 _SIDES = [each for each in product((0, 1, -1), (-1, 1, 0)) if any(each)]
 _STEPS = np.array([(x, y, far) for far in _DISTANCES for x, y in _SIDES], float)
 # What a place costs, against a pixel of distance.
@@ -47,7 +47,8 @@ class Callout:
 def place_callouts(frame: Frame) -> list[Callout]:
     """From the most telling, each as near its dot as it can be. None covers another, or its dot."""
     scene = frame.scene
-    area = frame.area.marginsRemoved(heading_margins(scene)).adjusted(2, 0, -2, -frame.covered)
+    area, band = frame.area.adjusted(2, 2, -2, -frame.covered), find_band(frame)
+    area.setTopLeft(band.topRight() if scene.arrangement.top_down else band.bottomLeft())
     edges = scene.best_edges[scene.best_spans.sample(*frame.reach, _MOST_AVOIDED)]
     named = _choose_boxes(frame, edges)
     if not len(named):
@@ -62,7 +63,7 @@ def place_callouts(frame: Frame) -> list[Callout]:
     taken = np.hstack([dots - _DOT, dots + _DOT])
     callouts: list[Callout] = []
     for box, dot in zip(named.tolist(), dots, strict=True):
-        if not frame.area.contains(*dot.tolist()):
+        if not area.adjusted(-1, -1, 2, frame.covered).contains(*dot.tolist()):
             continue
         face = face_of(scene.standings, int(scene.boxes.owner[box]), frame.marks)
         remark, lines, size = _write_out(face)

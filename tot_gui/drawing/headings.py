@@ -19,19 +19,20 @@ def heading_margins(scene: Scene) -> QMarginsF:
     return QMarginsF(_GUTTER, 0, 0, 0) if scene.arrangement.top_down else QMarginsF(0, _BAND, 0, 0)
 
 
+def find_band(frame: Frame) -> QRectF:
+    """Where the headings are: beside the graph, or at the edge that it has scrolled past."""
+    area, content = frame.area, frame.camera.rect_to_pixels(frame.scene.bounds)
+    if frame.scene.arrangement.top_down:
+        left = max(area.left(), content.left() - _GUTTER)
+        return QRectF(left, area.top(), _GUTTER, area.height())
+    return QRectF(area.left(), max(area.top(), content.top() - _BAND), area.width(), _BAND)
+
+
 def paint_headings(painter: QPainter, frame: Frame) -> None:
-    scene, area, palette = frame.scene, frame.area, frame.palette
+    scene, area, palette, band = frame.scene, frame.area, frame.palette, find_band(frame)
     top_down = scene.arrangement.top_down
     content = frame.camera.rect_to_pixels(scene.bounds)
-    if top_down:
-        band = QRectF(
-            max(area.left(), content.left() - _GUTTER), area.top(), _GUTTER, area.height()
-        )
-        is_over_cards = content.left() < band.right() - 1
-    else:
-        band = QRectF(area.left(), max(area.top(), content.top() - _BAND), area.width(), _BAND)
-        is_over_cards = content.top() < band.bottom() - 1
-    if is_over_cards:
+    if content.left() < band.right() - 1 if top_down else content.top() < band.bottom() - 1:
         painter.fillRect(band, colour(palette.canvas, 0.97))
 
     pitch = frame.scales[0] * scene.pitch

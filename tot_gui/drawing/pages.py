@@ -15,7 +15,7 @@ _WIDTHS = {None: 1.0, 200: 0.9, 164: 0.75, 134: 0.45}
 _WORTH_WITHOUT_STUBS = 0.6
 # Where those leave no room for what is needed: widths and rows, from the most readable.
 _CHIPS = [(220, 3), (164, 3), (300, 1), (128, 4), (128, 3), (200, 1), (104, 4), (104, 3)]
-_CHIPS += [(80, 4), (134, 1), (80, 3)]
+_CHIPS += [(80, 4), (134, 1), (80, 3), (80, 2)]
 _LEVEL_GAPS = (46.0, 30.0, 19.0)
 _MOST_EXTRAS = 150
 _MOST_SQUEEZED_IN = 40

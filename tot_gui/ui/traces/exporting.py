@@ -20,9 +20,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QTextEdit
 
 from tot_gui import preferences
-from tot_gui.drawing.palette import LIGHT
 from tot_gui.drawing.lettering import note_letters
 from tot_gui.drawing.missing_letters import describe_missing
+from tot_gui.drawing.palette import LIGHT
 from tot_gui.drawing.typefaces import CODE, make_font
 from tot_gui.thoughts.snapshot import Snapshot
 from tot_gui.ui.dialogs import Dialog, ask_for_file
