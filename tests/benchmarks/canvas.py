@@ -124,7 +124,6 @@ def full_frames_row(name, record, baseline):
             if stop % 3 == turn:
                 theirs.append(baseline.whole_frame(len(theirs) + 1))
     view.close()
-    print({round(float(z), 2): round(median(t)) for z, t in frames.items()})
     slowest, work = (max(map(median, each.values())) for each in (frames, works))
     once, frame = max(map(max, frames.values())), median(theirs)
     figures = [f"{each:.1f}" for each in (slowest, once, work, frame)]

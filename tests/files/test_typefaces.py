@@ -1,6 +1,5 @@
 """Images on a machine with no fonts, and characters that no font has."""
 
-import json
 import os
 import subprocess
 import sys
@@ -12,6 +11,12 @@ from tot_gui.thoughts.thought import Thought
 
 SHIPPED = "Ελληνικά Привет 🚀 ✅ 👩‍👩‍👧 ⚠️ สวัสดี שלום ∪"
 UNASSIGNED = "\u0378"  # so no machine has it
+EXPORT_TWICE = """
+import sys
+from tot_gui.cli.main import tot
+tot(["export", "1", sys.argv[1]], standalone_mode=False)
+tot(["export", "1", sys.argv[2], "--caption", "\\u0928 \\ud55c"], standalone_mode=False)
+"""
 
 
 def test_a_machine_with_no_fonts_draws_the_same_image(qapp, demo, tmp_path):
@@ -19,14 +24,14 @@ def test_a_machine_with_no_fonts_draws_the_same_image(qapp, demo, tmp_path):
     demo.add("A", [Thought(SHIPPED)])
     assert not write_image(demo.record, tmp_path / "here.png").note
     (tmp_path / "fonts.conf").write_text("<fontconfig/>")
-    program = "from tot_gui.cli.main import main; main()"
     done = subprocess.run(
-        [sys.executable, "-c", program, "export", "1", tmp_path / "there.png", "--json"],
+        [sys.executable, "-c", EXPORT_TWICE, tmp_path / "there.png", tmp_path / "boxes.png"],
         env=os.environ | {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")},
         capture_output=True,
         check=True,
     )
-    assert json.loads(done.stdout)["note"] is None
+    assert done.stderr.decode().count("No font") == 1
+    assert all(code in done.stderr.decode() for code in ("2 characters", "U+0928", "U+D55C"))
     assert QImage(str(tmp_path / "here.png")) == QImage(str(tmp_path / "there.png"))
 
 

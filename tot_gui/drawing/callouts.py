@@ -23,15 +23,15 @@ from tot_gui.thoughts.rules import Floats, Ints, Mask
 _MOST_ON_THE_PATH, _MOST_AMONG_MANY = 24, 15  # in view; a longer path has only its end named
 _MOST_SELECTED = 3
 _MOST_AVOIDED = 400  # dots; among more, a name has to cover some
-_USUAL_TITLE, _TITLE_LINES, _LINE = 104, 2, 15.0
+_USUAL_TITLE, _LONG_TITLE, _LINE = 104, 170, 15.0
 _PADDING, _AIR = 6.0, 3.0
 _DOT = 8.0  # pixels around a dot's centre, which hold its ring
-_DISTANCES = (12, 26, 42, 64, 92, 126, 170, 230, 300)  # pixels from a dot to its name
+_DISTANCES = (12, 26, 42, 64, 92, 126, 170)  # pixels from a dot to its name
 _SIDES = [each for each in product((0, 1, -1), (-1, 1, 0)) if any(each)]
 _STEPS = np.array([(x, y, far) for far in _DISTANCES for x, y in _SIDES], float)
 # What a place costs, against a pixel of distance.
-_FOR_A_DOT, _FOR_THE_PATH, _FOR_A_CORNER, _FOR_A_CROSSING = 28, 120, 6, 200
-_ALONG = np.linspace(0.1, 0.9, 7)[:, None, None]  # the points of a line that are checked
+_FOR_A_DOT, _FOR_THE_PATH, _FOR_A_CORNER, _FOR_A_CROSSING = 18, 90, 6, 120
+_ALONG = np.linspace(0.1, 0.9, 9)[:, None, None]  # the points of a line that are checked
 
 
 @dataclass(frozen=True)
@@ -61,24 +61,28 @@ def place_callouts(frame: Frame) -> list[Callout]:
     )
     path = (start + (end - start) * _ALONG).reshape(-1, 2)[:: len(edges) // _MOST_ON_THE_PATH + 1]
     taken = np.hstack([dots - _DOT, dots + _DOT])
+    corners = np.array([area.left(), area.top(), area.right(), area.bottom()])
     callouts: list[Callout] = []
-    for box, dot in zip(named.tolist(), dots, strict=True):
+    for number, (box, dot) in enumerate(zip(named.tolist(), dots, strict=True)):
         if not area.adjusted(-1, -1, 2, frame.covered).contains(*dot.tolist()):
             continue
         face = face_of(scene.standings, int(scene.boxes.owner[box]), frame.marks)
-        remark, lines, size = _write_out(face)
+        remark, lines, size = _write_out(face, is_flat=scene.arrangement.top_down)
         centres = dot + _STEPS[:, :2] * (size / 2 + _STEPS[:, 2:])
-        places = np.hstack([centres - size / 2, centres + size / 2])
-        leaders = dot + (dot.clip(places[:, :2], places[:, 2:]) - dot) * _ALONG
-        crossings = _count_within(taken[len(dots) :], leaders.reshape(-1, 2), axis=0)
+        low = (centres - size / 2).clip(corners[:2], corners[2:] - size)
+        places = np.hstack([low, low + size])
+        reach = dot.clip(places[:, :2], places[:, 2:]) - dot
+        leaders = dot + reach * _ALONG
+        obstacles = np.delete(taken, number, axis=0)
+        crossings = _count_within(obstacles, leaders.reshape(-1, 2), axis=0)
         cost = (
-            _STEPS[:, 2]
+            np.hypot(*reach.T)
             + _FOR_A_CORNER * _STEPS[:, :2].all(axis=1)
             + _FOR_A_DOT * _count_within(places, others).clip(max=4)
             + _FOR_THE_PATH * (_count_within(places, path) > 0)
             + _FOR_A_CROSSING * crossings.reshape(len(_ALONG), -1).any(axis=0)
         )
-        is_free = _are_free(places, taken, area)
+        is_free = _are_free(places, taken) & (low >= corners[:2]).all(axis=1)
         if is_free.any():
             best = int(np.where(is_free, cost, np.inf).argmin())
             taken, path = np.vstack([taken, places[best]]), np.vstack([path, leaders[:, best]])
@@ -116,17 +120,23 @@ def _locate(frame: Frame, boxes: Ints) -> Floats:
     return np.column_stack(dot_centres(frame, boxes))
 
 
-def _write_out(face: Face) -> tuple[str, tuple[str, ...], Floats]:
-    """The remark, the title's lines, and the size in pixels that they take."""
+def _write_out(face: Face, *, is_flat: bool) -> tuple[str, tuple[str, ...], Floats]:
+    """The remark, the title's lines, and the size in pixels that they take.
+
+    A flat one is all on one line, as suits the room between levels that run down the view.
+    """
     remark = face.caption if face.state in faces.LEADERS else ""
     remark = LOST_WORDS if face.is_lost else remark
     head = sum(width_of(each, LABEL) + _PADDING for each in (face.score, remark) if each) - _PADDING
     title = one_line(face.title) or face.label
-    room = max(_USUAL_TITLE, head, measure_widest_word(title[:40], BODY) + BODY.size)
-    lines = wrap(title, BODY, room, _TITLE_LINES, whole_words=True)
-    width = max([head, *(width_of(line, BODY) for line in lines)])
-    height = (len(lines) + (head > 0)) * _LINE
-    return remark, lines, np.array([width + 2 * _PADDING, height + _PADDING]) * SMALLEST_PRINT
+    if is_flat:
+        lines = wrap(title, BODY, _LONG_TITLE, 1, whole_words=True) or (face.label,)
+        width, rows = width_of(lines[0], BODY) + _PADDING + head, 1
+    else:
+        room = max(_USUAL_TITLE, head, measure_widest_word(title[:40], BODY) + BODY.size)
+        lines = wrap(title, BODY, room, 2, whole_words=True) or (face.label,)
+        width, rows = max(head, *(width_of(line, BODY) for line in lines)), len(lines) + (head > 0)
+    return remark, lines, np.array([width + 2 * _PADDING, rows * _LINE + _PADDING]) * SMALLEST_PRINT
 
 
 def _count_within(rects: Floats, points: Floats, axis: int = 1) -> Ints:
@@ -137,13 +147,11 @@ def _count_within(rects: Floats, points: Floats, axis: int = 1) -> Ints:
     return counts
 
 
-def _are_free(places: Floats, taken: Floats, area: QRectF) -> Mask:
+def _are_free(places: Floats, taken: Floats) -> Mask:
     left, top, right, bottom = places.T[:, :, None]
     meets = (left - _AIR < taken[:, 2]) & (taken[:, 0] < right + _AIR)
     meets &= (top - _AIR < taken[:, 3]) & (taken[:, 1] < bottom + _AIR)
-    leaves = (left < area.left()) | (top < area.top())
-    leaves |= (right > area.right()) | (bottom > area.bottom())
-    is_free: Mask = np.count_nonzero(meets | leaves, axis=1) == 0
+    is_free: Mask = np.count_nonzero(meets, axis=1) == 0
     return is_free
 
 
@@ -160,7 +168,10 @@ def _paint_callout(painter: QPainter, frame: Frame, callout: Callout) -> None:
     left, middle = _PADDING, (_PADDING + _LINE) / 2
     for line in callout.lines:
         draw_line(painter, left, middle, line, BODY, palette.text)
-        middle += _LINE
+        if frame.scene.arrangement.top_down:
+            left += width_of(line, BODY) + _PADDING
+        else:
+            middle += _LINE
     for words in filter(None, (face.score, callout.remark)):
         draw_line(painter, left, middle, words, LABEL, ink)
         left += width_of(words, LABEL) + _PADDING

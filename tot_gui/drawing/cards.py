@@ -50,14 +50,18 @@ class CardPainter:
     painter: QPainter
     palette: Palette
 
-    def card(self, rect: QRectF, face: Face, is_lit: bool, *, is_terse: bool = False) -> None:
+    def card(self, rect: QRectF, face: Face, is_lit: bool) -> None:
         is_whole = rect.height() >= SHORTEST_CARD and rect.width() >= NARROWEST_CARD
         self._plate(rect, face, is_lit, has_shadow=is_whole)
-        if is_terse or not is_whole:
-            self._chip(rect, face, is_terse)
+        if not is_whole:
+            self._chip(rect, face)
             return
         inner = rect.adjusted(PADDING, HEADER, -PADDING, -FOOTER)
         self._header(inner.left(), inner.right(), rect.top() + 16, face)
+        has_one_line = inner.height() < 2 * BODY.line_height - 1 and not face.visits
+        if has_one_line and width_of(one_line(face.title), BODY) > inner.width():
+            self._body(inner.adjusted(0, 0, 0, FOOTER - 2), face)  # words say more than the bar
+            return
         self._body(inner, face)
         right = self._visits(inner.left(), inner.right(), rect.bottom() - 10, face)
         if face.score and right - inner.left() >= _SHORTEST_BAR:
@@ -146,12 +150,12 @@ class CardPainter:
             middle = area.top() + (number + 0.5) * style.line_height
             draw_line(self.painter, left, middle, line, style, ink)
 
-    def _chip(self, rect: QRectF, face: Face, is_terse: bool) -> None:
+    def _chip(self, rect: QRectF, face: Face) -> None:
         left, right = rect.left() + CHIP_PADDING, rect.right() - CHIP_PADDING
         middle, rows = rect.center().y(), int((rect.height() - CHIP_EDGES + 0.01) // CHIP_LINE)
         if rect.height() < BODY.size:
             return
-        if rows < 2 or is_terse:
+        if rows < 2:
             self._one_line(left, right, middle, face)
             return
         lines, style = fit_title(face.title, right - left, rows - 1)

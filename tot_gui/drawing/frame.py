@@ -39,11 +39,6 @@ class Frame:
     def shows_dots(self) -> bool:
         return shows_dots(self.scene, self.camera)
 
-    @property
-    def is_terse(self) -> bool:
-        """Whether there are too many cards in view for more than a title and score on each."""
-        return len(self.scene) > MOST_MEASURED and self.camera.zoom < SMALLEST_PRINT
-
     @cached_property
     def reach(self) -> tuple[Ints, float, float]:
         margin = _OVERHANG * self.print_scale

@@ -38,4 +38,7 @@ def _has_glyph(letter: str) -> bool:
     layout.beginLayout()
     layout.createLine()
     layout.endLayout()
-    return all(run.rawFont().isValid() and all(run.glyphIndexes()) for run in layout.glyphRuns())
+    runs = layout.glyphRuns()  # where no font knows the script, Qt's stand-in has no name
+    return bool(runs) and all(
+        run.rawFont().familyName() and all(run.glyphIndexes()) for run in runs
+    )

@@ -71,7 +71,7 @@ def paint_box(painter: QPainter, frame: Frame, box: int, pixels: QRectF) -> None
     if kind == CARD:
         is_lit = frame.lit is not None and bool(frame.lit[row])
         face = face_of(scene.standings, row, frame.marks, scene.arrangement.full_text)
-        cards.card(rect, face, is_lit, is_terse=frame.is_terse)
+        cards.card(rect, face, is_lit)
     elif kind == PRUNED_STUB:
         cards.stub(rect, f"+{scene.shown.pruned[row]:,} pruned")
     elif kind == FOLDED_STUB:
