@@ -4,10 +4,12 @@ import gc
 import os
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
+from PIL import Image
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QSlider
 
 from tot_gui.experiments.bench.proposals import published_demo
 from tot_gui.log.store import Log
@@ -40,16 +42,13 @@ def run(window: Window, *commands: str) -> None:
     settle(window)
 
 
-def select(window: Window, name: str) -> None:
-    record = window.workspace.record
-    assert record
-    window.workspace.select([record.graph.find(name).id])
+def grab(window: Window) -> QImage:
+    settle(window)
+    return window.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
 
 
 def save(window: Window, name: str) -> None:
-    settle(window)
-    picture = window.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
-    if not picture.save(str(PICTURES / f"{name}.png"), quality=0):
+    if not grab(window).save(str(PICTURES / f"{name}.png"), quality=0):
         raise OSError(f"{name}.png could not be written")
 
 
@@ -75,16 +74,44 @@ def plan(window: Window) -> None:
     run(window, "view.fit")
 
 
-def misled(window: Window) -> None:
-    start_example(window, "A ticket that misleads")
-    run(window, "search.run")
-
-
-def repaired(window: Window) -> None:
-    misled(window)
-    select(window, "abonelik")
-    run(window, "thought.backtrack", "search.run")
+def play_tour(window: Window) -> Iterator[int]:
+    """Goes through the tour, and yields at each frame how long to show it, in milliseconds."""
+    window.resize(1280, 680)
+    run(window, "help.tour")
+    yield 2200
+    for command, pause in (
+        ("search.step", 3200),
+        ("thought.backtrack", 2000),
+        ("search.step", 3200),
+    ):
+        run(window, command)
+        yield pause
     window.workspace.select([])
+    slider = next(
+        each
+        for each in window.findChildren(QSlider)
+        if each.accessibleName() == "subject line slider"
+    )
+    slider.setSliderDown(True)
+    for percent in range(55, 15, -5):
+        slider.setValue(percent)
+        yield 220
+    slider.setSliderDown(False)
+    yield 3500
+
+
+def tour(window: Window) -> None:
+    """Its first step is a still, and the whole of it is the README's animation."""
+    frames, pauses = [], []
+    for pause in play_tour(window):
+        picture = grab(window)
+        size, stride = (picture.width(), picture.height()), picture.bytesPerLine()
+        frame = Image.frombytes("RGB", size, bytes(picture.constBits()), "raw", "RGB", stride)
+        frames.append(frame.quantize(dither=Image.Dither.NONE))
+        pauses.append(pause)
+    first, *rest = frames
+    first.save(PICTURES / "tour.gif", save_all=True, append_images=rest, duration=pauses, loop=0)
+    run(window, "help.tour", "search.step")
 
 
 def program(window: Window) -> None:
@@ -128,14 +155,13 @@ def main(folder: Path) -> None:
     gc.disable()  # a collection on a worker thread could free widgets
     os.environ.update(QT_QPA_PLATFORM="offscreen", QT_SCALE_FACTOR="1.25")
     app = QApplication([])
-    for scene in (plan, misled, repaired, program, decision, graph, tickets, bench):
+    for scene in (tour, plan, program, decision, graph, tickets, bench):
         home = folder / scene.__name__
         os.environ["TOT_HOME"] = str(home)
         with Log(home / "log.db") as log:
             window = build_window(log)
             window.resize(1400, 760)
             window.show()
-            run(window, "view.reset")
             scene(window)
             save(window, scene.__name__)
             window.close()

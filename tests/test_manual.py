@@ -99,7 +99,7 @@ def test_every_name_in_bold_is_in_the_window():
     source = "".join(each.read_text("utf-8") for each in (ROOT / "tot_gui").rglob("*.py"))
     source = source.lower()  # a setting's label is its name with a capital
     names = set()
-    for page in set(DOCS.glob("*.md")) - {DOCS / "tutorial.md", DOCS / "window.md"}:
+    for page in DOCS.glob("*.md"):
         names.update(re.findall(r"\*\*(.+?)\*\*", " ".join(page.read_text("utf-8").split())))
     patterns = {name: f'"{re.escape(name.lower())}[…"]'.replace("\\ ", "[ _]") for name in names}
     assert not [name for name, pattern in patterns.items() if not re.search(pattern, source)]

@@ -4,11 +4,15 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
 
+from tests.deciding import VENDORS, decide
 from tot_gui.diagnostics import keep_recent_lines, logger
 from tot_gui.tasks.problem.starting import example_problem
 from tot_gui.ui.dialogs import ask_for_file
+from tot_gui.ui.shell import toast
+from tot_gui.ui.shell.banner import Banner
 
 
 @pytest.fixture
@@ -50,12 +54,64 @@ def test_no_two_actions_share_a_place_in_a_menu(ui):
     assert [each for each, count in places.items() if count > 1] == []
 
 
-def test_the_banner_does_not_move_the_toolbar_and_follows_to_other_pages(ui):
-    step = ui.find("Step")
-    before = step.mapTo(ui.window, QPoint())
-    ui.window.banner.say("Look here")
+def list_places(ui):
+    widgets = ui.window.centralWidget().findChildren(QWidget)
+    return {each: each.mapTo(ui.window, QPoint()) for each in widgets if each.isVisible()}
+
+
+@pytest.mark.parametrize("page", ["search", "tickets", "bench", "log"])
+def test_a_message_moves_no_control_and_is_whole_in_the_window(ui, page):
+    ui.trigger(f"page.{page}")
+    before, banner = list_places(ui), ui.window.banner
+    banner.say("A long story. " * 40, "danger", {"Try again": print})
     ui.settle()
-    assert (ui.banner, step.mapTo(ui.window, QPoint())) == ("Look here", before)
+    assert list_places(ui) == before
+    assert ui.window.rect().contains(banner.geometry())
+    assert banner.message.height() >= banner.message.heightForWidth(banner.message.width())
+
+
+def test_news_leaves_and_trouble_questions_and_work_stay(ui, monkeypatch):
+    monkeypatch.setattr(toast, "_LEAST_MS", 1)
+    monkeypatch.setattr(toast, "_MS_A_CHARACTER", 0)
+    say = ui.window.banner.say
+    for staying in (("Lost", "danger"), ("Join them?", "accent", {"Yes": print}), ("Reading…",)):
+        say(*staying)
+        ui.qtbot.wait(20)
+        assert ui.banner == staying[0]
+    for news in (("Saved.", "good", {"Show folder": print}), ("B leads.",)):
+        say(*news)
+        ui.qtbot.waitUntil(lambda: not ui.banner)
+
+
+def test_one_hint_shows_at_a_time_and_a_warning_comes_first(ui):
+    remark, warning = Banner(), Banner()
+    for strip in (remark, warning):
+        ui.window.search_page.add_hint(strip)
+    remark.say("By the way")
+    warning.say("Look out", "warning")
+    assert (remark.isVisible(), warning.isVisible()) == (False, True)
+    warning.hide()
+    assert remark.isVisible()
+
+
+def test_a_typed_decision_has_no_run_keep_or_tokens_but_the_palette_lists_all(ui, log):
+    ui.workspace.open(decide(log, VENDORS).id)
+    ui.settle()
+    for name in ("Step", "Run", "Stop", "Strategy", "keep slider"):
+        with pytest.raises(AssertionError, match="Nothing visible"):
+            ui.find(name)
+    menus = {each.text(): each.menu() for each in ui.window.menuBar().actions()}
+    assert not {"Run", "Budget…", "All calls…"} & {*ui.list_menu(menus["&Search"])}
+    assert "token" not in ui.text()
+
+    ui.press("Ctrl+K")
+    palette = ui.dialog()
+    QTest.keyClicks(palette.query, "budget\r")
+    assert palette.isVisible() and ui.find("Commands", palette).model().rowCount() == 1
+
+
+def test_the_banner_follows_to_other_pages(ui):
+    ui.window.banner.say("Look here")
     ui.press("Ctrl+L")
     assert ui.banner == "Look here"
     ui.click("Dismiss", ui.window.banner)

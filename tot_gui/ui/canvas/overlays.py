@@ -27,7 +27,15 @@ def add_overlays(window: Window, view: GraphView, viewing: Viewing, find_bar: Fi
     layout = column(row(None, find_bar), (corners, 1), bottom, margin=_INSET)
     layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
     view.setLayout(layout)
-    view.bottom_margin = controls.sizeHint().height() + 2 * _INSET
+    view.bottom_margin = clear_of_controls = controls.sizeHint().height() + 2 * _INSET
+
+    def make_way(is_covered: bool) -> None:
+        """A message that stays must not hide the thought that is selected."""
+        view.bottom_margin = clear_of_controls + (window.banner.height() + _INSET) * is_covered
+        if is_covered and (selected := window.workspace.selection):
+            view.reveal(selected[-1])
+
+    window.banner.standing_changed.connect(make_way)
 
     def follow_habits() -> None:
         key.setVisible(viewing.habits.legend)

@@ -22,7 +22,7 @@ class Toast(Banner):
         self._is_news = False
         self._reading = QTimer(self, singleShot=True)
         self._reading.timeout.connect(self._leave)
-        self.toggled.connect(lambda shown: self.standing_changed.emit(shown and not self._is_news))
+        self.toggled.connect(self._follow_toggle)
         self.hide()
 
     def float_over(self, widget: QWidget, lift: int) -> None:
@@ -43,7 +43,6 @@ class Toast(Banner):
         is_remark = tone == "accent" and not (offers or field or text.endswith("…"))
         self._is_news = tone == "good" or is_remark
         super().say(text, tone, offers, field)
-        self._place()
         self._reading.start(_LEAST_MS + _MS_A_CHARACTER * len(self.message.text()))
 
     def event(self, event: QEvent) -> bool:
@@ -55,6 +54,10 @@ class Toast(Banner):
         if event.type() in (QEvent.Type.Resize, QEvent.Type.Move):
             self._place()
         return False
+
+    def _follow_toggle(self, is_shown: bool) -> None:
+        self._place()
+        self.standing_changed.emit(is_shown and not self._is_news)
 
     def _leave(self) -> None:
         if self.underMouse():
