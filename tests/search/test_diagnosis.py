@@ -10,7 +10,7 @@ from tests.search.helpers import add, decision
 from tests.traces import imported, listing
 from tot_gui.experiments.postmortem.case import case_of
 from tot_gui.log.queries import Filter
-from tot_gui.search.full_answer import answer_in_full
+from tot_gui.results import answer_in_full
 from tot_gui.session.session import Session
 from tot_gui.tasks.demo.task import demo_problem
 from tot_gui.thoughts.draft import Draft

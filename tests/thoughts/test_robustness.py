@@ -4,7 +4,7 @@ import pytest
 
 from tests.decisions import start_decision
 from tot_gui.files.document import session_document
-from tot_gui.registry import is_close_call, robustness_for
+from tot_gui.results import is_close_call, robustness_for
 from tot_gui.search.doubts import list_doubts
 from tot_gui.session.session import Session
 from tot_gui.tasks.problem.starting import example_problem

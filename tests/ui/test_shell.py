@@ -56,6 +56,7 @@ def test_no_two_actions_share_a_place_in_a_menu(ui):
 
 def list_places(ui):
     widgets = ui.window.centralWidget().findChildren(QWidget)
+    widgets = [each for each in widgets if each.height()]
     return {each: each.mapTo(ui.window, QPoint()) for each in widgets if each.isVisible()}
 
 

@@ -18,7 +18,7 @@ from tot_gui.files.text_tree import text_tree
 from tot_gui.log import deleting
 from tot_gui.log.store import Log
 from tot_gui.paths import default_log
-from tot_gui.registry import answer_in_full
+from tot_gui.results import answer_in_full
 from tot_gui.search.caveats import caveats
 from tot_gui.search.doubts import list_doubts
 from tot_gui.session import stale_verdicts

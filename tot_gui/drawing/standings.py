@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from tot_gui.drawing.decimals import count_decimals, format_with
-from tot_gui.registry import is_close_call, strategy_for
+from tot_gui.registry import strategy_for
+from tot_gui.results import is_close_call
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.rules import Mask
 from tot_gui.thoughts.thought import Thought

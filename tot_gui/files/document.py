@@ -6,7 +6,7 @@ import msgspec
 
 from tot_gui.files.stored_inputs import readable_inputs
 from tot_gui.log.summaries import Summary
-from tot_gui.registry import robustness_for
+from tot_gui.results import robustness_for
 from tot_gui.thoughts.fields import list_fields
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.snapshot import Snapshot

@@ -22,7 +22,7 @@ from tot_gui.log.queries import NEWEST_FIRST, Choices, Filter, Lesson, Order
 from tot_gui.log.runs import Listing, Run
 from tot_gui.log.summaries import Summary, summarise
 from tot_gui.log.waiting import BRIEFLY
-from tot_gui.registry import answer_in_full
+from tot_gui.results import answer_in_full
 from tot_gui.thoughts.calls import Call, Usage
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.history import History

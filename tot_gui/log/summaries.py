@@ -5,7 +5,7 @@ from sqlite3 import Connection
 import msgspec
 from msgspec import Struct
 
-from tot_gui.registry import answer_in_full
+from tot_gui.results import answer_in_full
 from tot_gui.thoughts.columns import DEAD_END
 from tot_gui.thoughts.draft import Draft
 from tot_gui.thoughts.events import Event

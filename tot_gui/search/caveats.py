@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tot_gui.registry import name_in_full
+from tot_gui.results import name_in_full
 from tot_gui.search.reweighing import leave_to_scores
 from tot_gui.search.strategies import name_of
 from tot_gui.thoughts.graph import ThoughtGraph

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tot_gui.registry import name_in_full, robustness_for
+from tot_gui.results import name_in_full, robustness_for
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.ratings import (
     OWN,

@@ -56,6 +56,8 @@ def verdict(graph: ThoughtGraph, thought: Thought) -> str:
         return f"Muted, because {graph.label(cause)} is out ({cut_caption(graph, cause)})."
     if thought.verified:
         return "Kept: an exact checker verified this answer."
+    if thought.revived and thought.takes_slot:
+        return "Kept in the place of the thought that you backtracked from."
     if thought.revived:
         return "Kept because you brought it back. It takes no slot from the others."
     if thought.id in graph.cursor.held_cuts:

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Literal
 
 from tot_gui.files.exports.markup import BRIEF, MOST_NAMED, end_sentence, flatten, name_some
-from tot_gui.registry import name_in_full, robustness_for, task_for
+from tot_gui.registry import task_for
+from tot_gui.results import answer_in_a_line, name_in_full, robustness_for
 from tot_gui.search.caveats import gap_remark, note_depth
-from tot_gui.search.full_answer import answer_in_a_line
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.losers import why_lost
 from tot_gui.thoughts.ratings import find_range, format_span, list_ratings

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from tot_gui.files.exports.markup import BRIEF, fenced, plain, sentence
+from tot_gui.results import answer_in_a_line
 from tot_gui.search.caveats import qualify_outcome
-from tot_gui.search.full_answer import answer_in_a_line
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.languages import language_of
 from tot_gui.thoughts.rubric import Rubric

@@ -16,7 +16,7 @@ from tot_gui.files.exports.phrases import (
     thought_line,
     winning_page,
 )
-from tot_gui.registry import name_in_full
+from tot_gui.results import name_in_full
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.snapshot import Snapshot
 from tot_gui.thoughts.text import format_score

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 from tot_gui.log.summaries import Summary
-from tot_gui.registry import answer_in_full
+from tot_gui.results import answer_in_full
 from tot_gui.session.session import Session
 from tot_gui.thoughts.snapshot import Snapshot
 from tot_gui.thoughts.text import counted, shorten

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from tot_gui.errors import InputError
 from tot_gui.log.text_index import folded, words_of
-from tot_gui.registry import answer_in_full
+from tot_gui.results import answer_in_full
 from tot_gui.search.caveats import qualify_outcome
 from tot_gui.session.assessment import assessed
 from tot_gui.thoughts.control import Control

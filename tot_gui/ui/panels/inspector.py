@@ -7,7 +7,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from tot_gui.registry import is_close_call, level_name, strategy_for
+from tot_gui.drawing.marks import marks_of
+from tot_gui.registry import level_name, strategy_for
+from tot_gui.results import is_close_call
 from tot_gui.search.engine import task_of
 from tot_gui.session.session import Session
 from tot_gui.session.writer import reading_step
@@ -191,7 +193,8 @@ class Inspector(QWidget):
         if self._workspace.preview:
             return f"{graph.label(thought)} · {level}"
         if record.status == "finished" and record.winner is thought:
-            return f"{graph.label(thought)} · {'Ahead' if is_close_call(graph) else 'Winner'}"
+            rank = "Ahead" if is_close_call(graph) else "Winner"
+            return f"{graph.label(thought)} · {'Wrong answer' if marks_of(record).wrong else rank}"
         if self._workspace.selection or record.has_broken_off:
             return f"{graph.label(thought)} · {level}"
         unasked = level if graph.score(thought) is None else "Best so far"

@@ -9,7 +9,8 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLabel, QWidget
 
 from tot_gui.errors import InputError
-from tot_gui.registry import robustness_for, strategy_for
+from tot_gui.registry import strategy_for
+from tot_gui.results import robustness_for
 from tot_gui.search.reweighing import Preview, preview
 from tot_gui.thoughts.rubric import Rubric, Scale
 from tot_gui.thoughts.settings import SETTINGS, Settings

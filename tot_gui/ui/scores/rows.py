@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 
 from tot_gui.errors import InputError
-from tot_gui.registry import robustness_for, task_for
+from tot_gui.registry import task_for
+from tot_gui.results import robustness_for
 from tot_gui.search.doubts import format_chance, list_disagreements, list_raters
 from tot_gui.search.engine import after_steering
 from tot_gui.session.score_grid import HEADINGS, NAME, OVERALL, Entry, enter, list_weights

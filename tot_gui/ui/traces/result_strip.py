@@ -6,7 +6,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QToolButton
 
-from tot_gui.registry import answer_in_full, is_close_call, robustness_for, task_for
+from tot_gui.registry import task_for
+from tot_gui.results import answer_in_full, is_close_call, robustness_for
 from tot_gui.search.caveats import caveats
 from tot_gui.search.doubts import describe_firmness
 from tot_gui.thoughts.snapshot import Snapshot
