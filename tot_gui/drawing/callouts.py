@@ -49,12 +49,14 @@ def place_callouts(frame: Frame) -> list[Callout]:
     scene = frame.scene
     area, band = frame.area.adjusted(2, 2, -2, -frame.covered), find_band(frame)
     area.setTopLeft(band.topRight() if scene.arrangement.top_down else band.bottomLeft())
-    edges = scene.best_edges[scene.best_spans.sample(*frame.reach, _MOST_AVOIDED)]
+    levels, *extent = frame.reach
+    seen = levels[:: len(levels) // _MOST_AVOIDED + 1], extent[0], extent[1]
+    edges = scene.best_edges[scene.best_spans.sample(*seen, _MOST_AVOIDED)]
     named = _choose_boxes(frame, edges)
     if not len(named):
         return []
     dots = _locate(frame, named)
-    boxes = scene.box_spans.sample(*frame.reach, _MOST_AVOIDED)
+    boxes = scene.box_spans.sample(*seen, _MOST_AVOIDED)
     others = _locate(frame, boxes[scene.boxes.kind[boxes] != WAYPOINT])
     start, end = (
         _locate(frame, each[edges]) for each in (scene.boxes.sources, scene.boxes.targets)
@@ -109,7 +111,7 @@ def _choose_boxes(frame: Frame, edges: Ints) -> Ints:
     ids = filter(None, (marks.lost, tip, *marks.selected[-_MOST_SELECTED:]))
     boxes = [box for box in map(scene.card, ids) if box is not None]
     most = _MOST_AMONG_MANY if len(scene) > MOST_MEASURED else _MOST_ON_THE_PATH
-    if marks.can_win and scene.best_spans.count(*frame.reach) <= most:
+    if marks.can_win and len(edges) <= most and len(frame.reach[0]) <= _MOST_AVOIDED:
         boxes += [*scene.boxes.targets[edges].tolist(), 0]
     chosen = np.array(list(dict.fromkeys(boxes)), np.int64)
     cards: Ints = chosen[scene.boxes.kind[chosen] == CARD]

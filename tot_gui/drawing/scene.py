@@ -113,7 +113,6 @@ class Scene:
         """With all that a first frame needs worked out, on the calling thread."""
         for name in (*_OF_PLACES_ALONE, "best_spans"):
             getattr(self, name)
-        self.graph.label(self.standings.tip)  # the first label of a deep graph names all above it
         return self
 
     def point(self, along: float, across: float) -> QPointF:

@@ -14,7 +14,7 @@ from tot_gui.thoughts.rules import Mask
 from tot_gui.thoughts.thought import Thought
 from tot_gui.thoughts.winner import tip, winner
 
-_MOST_COMPARED = 1000
+_MOST_COMPARED, _SAMPLE = 1000, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class Standings:
     @cached_property
     def decimals(self) -> int | None:
         """Of every score that is drawn."""
-        step = len(self.graph) // _MOST_COMPARED + 1
+        step = len(self.graph) // _SAMPLE if len(self.graph) > _MOST_COMPARED else 1
         scores = self.graph.columns.merits(self.graph.settings.rubric, slice(None, None, step))
         return count_decimals(scores.tolist(), is_sample=step > 1)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -26,6 +26,7 @@ from tot_gui.ui.widgets import plain_tip
 
 _MOST_BUILT_AT_ONCE = 2000  # thoughts; a larger graph is laid out off the UI thread
 _KEY_PAN = 80
+_AFTER_FIRST_FRAME_MS = 500
 
 
 class GraphView(MovableSurface):
@@ -119,7 +120,7 @@ class GraphView(MovableSurface):
                 owner=self,
             )
         else:
-            self._take(build_scene(graph, wanted, drawn).prepared())
+            self._take(build_scene(graph, wanted, drawn))
             self.refresh()
 
     def click(self, box: int | None, *, adds: bool) -> None:
@@ -185,6 +186,7 @@ class GraphView(MovableSurface):
         before, self.lit = self.drawn, None
         if before is None or _outlook(before) != _outlook(scene):
             self.start_over(scene)
+            self._prepare_labels(scene)
         else:
             area, camera = self.clear_area, self.camera
             whole = self.is_fitted and following.fit_if_legible(before, scene, camera, area)
@@ -195,6 +197,15 @@ class GraphView(MovableSurface):
             self.look(whole or camera, glide=True, scene=scene)
         self._light_up()
         self.scene_changed.emit()
+
+    def _prepare_labels(self, scene: Scene) -> None:
+        """The first label of a deep graph names all above it, which is too slow for a frame."""
+        graph, tip, jobs = scene.graph, scene.standings.tip, self._jobs
+        if jobs and tip.level > _MOST_BUILT_AT_ONCE:
+            start = partial(jobs.start, lambda _: graph.label(tip), lambda _: None, owner=self)
+            QTimer.singleShot(_AFTER_FIRST_FRAME_MS, self, start)
+        else:
+            graph.label(tip)
 
     def _light_up(self) -> None:
         scene, selected = self.drawn, self.marks.selected
