@@ -98,11 +98,12 @@ class WeightsPanel(QWidget):
         self._refresh()
 
     def _suit_session(self) -> None:
-        """The rules are folded away where the user has no call to change them."""
+        """The rules are folded away for a ticket and a typed decision, which seldom need them."""
         task, graph = self._workspace.task, self._workspace.shown
-        is_by_hand = task.is_decision and not task.can_generate
-        has_rules = graph and (graph.settings.has_keep or graph.settings.threshold is not None)
-        self._fold.setChecked(not (task.is_instant or (is_by_hand and not has_rules)))
+        settings = graph.settings if graph else Settings()
+        has_rules = settings.has_keep or settings.threshold is not None
+        is_typed = task.is_decision and not (task.can_generate or has_rules)
+        self._fold.setChecked(settings.is_simulated or not (task.is_ticket or is_typed))
         self._measuring.start()
 
     def _ask_for_height(self) -> None:

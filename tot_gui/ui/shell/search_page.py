@@ -115,6 +115,8 @@ class SearchPage(QMainWindow):
         dock = self.docks[panel_id]
         if panel := dock.widget():
             panel.setMinimumHeight(min(height, _MOST_CLAIMED))
+        for layout in filter(None, (dock.layout(), self.layout())):
+            layout.activate()  # or the old least height would hold
         if not self.tabifiedDockWidgets(dock):
             wanted = min(height, self.height() // 2) + _TITLE_HEIGHT
             self.resizeDocks([dock], [wanted], Qt.Orientation.Vertical)
