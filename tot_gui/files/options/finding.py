@@ -1,6 +1,6 @@
 """Finds the decision tables in a file, among its titles, legends and other sheets."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 from pathlib import Path
@@ -14,12 +14,14 @@ from tot_gui.files.options.figures import read_figures
 from tot_gui.files.options.headings import is_a
 from tot_gui.files.options.layout import find_layout
 from tot_gui.files.options.matrix import Matrix, Question
+from tot_gui.files.options.opinions import find_other_opinions, read_opinion, stack_opinions
 from tot_gui.files.options.ranking import find_leaders
 from tot_gui.files.options.reader import read_matrix
 from tot_gui.files.options.roles import Choices, Layout
 from tot_gui.files.tables import Grid, read_grids
 from tot_gui.files.tables.table import name_key
 from tot_gui.thoughts.limits import MAX_THOUGHTS, check_limit
+from tot_gui.thoughts.text import in_words
 
 _MOST_TABLES = 40
 _SAMPLE = 200
@@ -47,9 +49,11 @@ class Tables:
     best: int  # the likeliest to be meant
     every: Sequence[Grid]
     question: Question | None = None  # if another is as likely, and has another winner
+    joined: int | None = None  # the one that was made of several, with each as a rater
 
     def find_layout(self, at: int, choices: Choices) -> Layout:
-        return find_layout(self.grids[at], choices, _list_others(self.grids[at], self.every))
+        others = [] if at == self.joined else _list_others(self.grids[at], self.every)
+        return find_layout(self.grids[at], choices, others)
 
     def list_notes(self, at: int) -> list[str]:
         count = len(self.grids)
@@ -57,6 +61,8 @@ class Tables:
         return [*self.grids[at].notes, *[where] * (count > 1)]
 
     def describe(self, at: int) -> str:
+        if at == self.joined:
+            return "all raters together"
         grid = self.grids[at]
         is_alone = grid.sheet and sum(each.sheet == grid.sheet for each in self.grids) == 1
         lines = "" if is_alone else f"lines {grid.lines[0]}–{grid.lines[-1]}"
@@ -82,10 +88,56 @@ def find_tables(path: Path, sheet: str | None = None) -> Tables:
     listed = [each for each in tried if each.evidence[0]] or [e for e in tried if e.matrix] or tried
     best = max(listed, key=lambda each: each.evidence)
     tables = Tables([each.grid for each in listed], listed.index(best), every)
+    if raters := _find_raters(best, listed):
+        return _ask_about_raters(tables, raters)
     if doubt := _doubt_choice(best, tried):
         text = f"{doubt} Is the decision made in {tables.describe(tables.best)}?"
         return replace(tables, question=Question("table", text, f"--table {tables.best + 1}"))
     return tables
+
+
+def _find_raters(best: _Tried, listed: Sequence[_Tried]) -> dict[int, Matrix]:
+    """Find the tables that give their own ratings to what the likeliest rates, with that first."""
+    if not (first := best.matrix) or first.is_pairwise:
+        return {}
+    # Scores beside measurements were worked out from those.
+    others = [
+        (at, each.matrix)
+        for at, each in enumerate(listed)
+        if each.matrix and each is not best and _is_scored(each.matrix) == _is_scored(first)
+    ]
+    found = find_other_opinions(read_opinion(first), [read_opinion(each) for _, each in others])
+    return {listed.index(best): first, **dict(others[at] for at in found)} if found else {}
+
+
+def _is_scored(matrix: Matrix) -> bool:
+    return all(each.signs or (each.way and not each.is_measured) for each in matrix.factors)
+
+
+def _ask_about_raters(tables: Tables, raters: Mapping[int, Matrix]) -> Tables:
+    """They may as well be years or scenarios, so they are not joined unasked."""
+    names = {at: tables.describe(at) for at in raters}
+    text = f"{in_words([*names.values()])} rate the same options differently."
+    text += f" Is the decision made in {names[tables.best]} alone"
+    flag = f"--table {tables.best + 1}"
+    grid = stack_opinions(
+        {names[at]: (tables.find_layout(at, Choices()), each) for at, each in raters.items()}
+    )
+    joined = _try(grid, ()).matrix
+    if not (joined and joined.raters and all(_is_read_alike(e, joined) for e in raters.values())):
+        return replace(tables, question=Question("table", f"{text}?", flag))
+    count = len(tables.grids)
+    flag += f", or --table {count + 1} for the raters' mean"
+    question = Question("table", f"{text}, or is each a rater?", flag)
+    return replace(tables, grids=[*tables.grids, grid], question=question, joined=count)
+
+
+def _is_read_alike(own: Matrix, joined: Matrix) -> bool:
+    """Whether joining kept each criterion's direction and scale."""
+    kept = {(name_key(each.name), each.way, each.top, each.span) for each in joined.factors}
+    return not (own.raters or own.questions) and all(
+        (name_key(each.name), each.way, each.top, each.span) in kept for each in own.factors
+    )
 
 
 def _doubt_choice(best: _Tried, tried: Sequence[_Tried]) -> str:

@@ -13,6 +13,7 @@ from tot_gui.files.options import cells, headings
 from tot_gui.files.options.figures import Figures
 from tot_gui.files.options.headings import is_a, read_heading
 from tot_gui.files.options.matrix import Factor, Matrix
+from tot_gui.files.options.opinions import Opinion, find_other_opinions
 from tot_gui.files.options.raters import fill_down, make_path_key, read_with_raters
 from tot_gui.files.tables import Grid, read_grids
 from tot_gui.files.tables.table import name_key
@@ -40,8 +41,14 @@ class Sheet:
     others: list[str]  # the options and criteria that it rates, and the decision lacks
     missing: list[str]  # those of the decision that it does not name
     is_ours: bool  # it was a blank sheet
+    tabs: Sequence[str] = ()  # if several of the workbook's sheets have ratings of their own
 
     def check_names(self, *, may_lack: bool) -> None:
+        if self.tabs:
+            raise InputError(
+                f"{self.name} has different scores on the sheets {in_words(self.tabs)}.",
+                "Save each rater's sheet as a file, or open the workbook alone to join them.",
+            )
         parts = [f"rates {in_words(self.others)}, which the decision lacks"] * bool(self.others)
         if parts or (self.missing and not may_lack):
             parts += [f"does not name {in_words(self.missing)}"] * bool(self.missing)
@@ -58,13 +65,18 @@ def read_sheet(
     grids = read_grids(path, sheet)
     cell_count = sum(len(each.cells) * len(each.columns) for each in grids)
     check_limit(f"The number of cells in {path.name}", cell_count, _MOST_CELLS)
-    matches = (
-        _Match(grid, *read, is_turned, options, tops)
-        for grid, read in ((each, read_with_raters(each.cells)) for each in grids)
-        for is_turned in (False, True)
-    )
-    best = max(matches, key=lambda each: len(each.rows) * len(each.columns))
-    return best.read(path.stem) if best.rows and best.columns else None
+    matches = []
+    for grid in grids:
+        read = read_with_raters(grid.cells)
+        ways = (_Match(grid, *read, is_turned, options, tops) for is_turned in (False, True))
+        matches.append(max(ways, key=lambda each: each.size))
+    matches.sort(key=lambda each: (not each.opinion, -each.size))
+    best, *others = matches
+    if not best.size:
+        return None
+    found = find_other_opinions(best.opinion, [each.opinion for each in others])
+    tabs = [each.tab for each in (best, *(others[at] for at in found))]
+    return replace(best.read(path.stem), tabs=tabs if found else ())
 
 
 class _Match:
@@ -96,6 +108,13 @@ class _Match:
         self._left = max(range(texts.shape[1]), key=lambda at: len({*map(named.get, texts[:, at])}))
         self._names = texts[:, self._left].tolist()
         self.rows = {at: name for at, t in enumerate(self._names) if (name := named[t])}
+        self.tab, self.size = grid.sheet, len(self.rows) * len(self.columns)
+        self.opinion: Opinion = {
+            (option, criterion): texts[row, column]
+            for row, option in self.rows.items()
+            for column, criterion in self.columns.items()
+            if self._figures.is_rating[row, column]
+        }
 
     def read(self, file_stem: str) -> Sheet:
         texts, own_name = self._figures.texts, self._find_own_name()

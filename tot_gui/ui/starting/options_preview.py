@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from tot_gui.errors import InputError
@@ -22,6 +23,8 @@ _MOST_RANKED, _MOST_WEIGHTS = 6, 100
 
 
 class OptionsPreview(FilePreview):
+    table_chosen = Signal(int)
+
     def __init__(self, jobs: Jobs) -> None:
         self._ranking, self._weights = QGridLayout(), QGridLayout()
         rows = {"options": "Each row is an option", "criteria": "Each row is a criterion"}
@@ -107,7 +110,11 @@ class OptionsPreview(FilePreview):
                     "The rows are criteria": partial(self._turn, True),
                 }
             case "table":
-                return {"Use this table": partial(self._change, is_table_chosen=True)}
+                assert self.reading
+                alone = {"Use this table": partial(self._change, is_table_chosen=True)}
+                if (joined := self.reading.tables.joined) is None:
+                    return {**alone}
+                return {"Each is a rater": lambda: self.table_chosen.emit(joined), **alone}
             case "mark":
                 marks = {"A comma, as in 7,5": ",", "A point, as in 7.5": "."}
                 return {title: partial(self._settle, decimal_mark=m) for title, m in marks.items()}

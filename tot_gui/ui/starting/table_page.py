@@ -62,6 +62,7 @@ class TablePage(NewPage):
         self._tables.activated.connect(self._choose_table)
         self._error = label(role="danger", wrap=True)
         self.view = OptionsPreview(window.jobs)
+        self.view.table_chosen.connect(self._choose_table)
         choose = button(
             "Choose a file…", lambda: ask_for_file(self, "Open options", GRID_FILTER, self.read)
         )
