@@ -2,6 +2,7 @@ import openpyxl
 import pytest
 
 from tests.decisions import fill_sheet, start_decision
+from tests.tables import save_workbook
 
 HEAD = "price (60%),ease (40%)"
 
@@ -88,3 +89,55 @@ def test_a_blank_sheet_hides_the_scores_and_comes_back_with_its_sub_options(tot,
     document = tot("compare", *sheets)
     assert list_scores(document) == {"=Oak": 5.6, "Yearly": 8.6, "Monthly": 5.6, "Elm": 6.5}
     assert document["thoughts"][4]["ratings"].keys() == {"Ana", "Ben"}
+
+
+ANA, BEN = f"Option,{HEAD}|Oak,8,8|Elm,6,5", f"Option,{HEAD}|Oak,2,3|Elm,9,9"
+MEAN = f"Option,{HEAD}|Oak,5,5.5|Elm,7.5,7"
+
+
+@pytest.mark.parametrize(
+    ("sheets", "means"),
+    [
+        ({"Ana": ANA, "Ben": BEN}, (5.2, 7.3)),
+        ({"Ana": ANA, "Ben": "Criterion,Weight,elm,Oak|ease,40%,9,3|price,60%,9,2"}, (5.2, 7.3)),
+        ({"Ana": ANA, "Ben": f"Option,{HEAD}|Oak,2,|Elm,9,9"}, (6.2, 7.3)),
+        ({"Ana": ANA, "Ben": BEN, "Cy": ANA}, (18.4 / 3, 20.2 / 3)),
+        (
+            {"Ana": "Criteria,Oak,Elm|a,+,-|b,S,+", "Ben": "Criteria,Oak,Elm|a,-,+|b,-,+"},
+            (3.75, 7.5),
+        ),
+    ],
+)
+def test_a_sheet_for_each_rater_gives_no_winner_unasked(tot, tmp_path, sheets, means):
+    book, joined = save_workbook(tmp_path / "team.xlsx", **sheets), len(sheets) + 1
+    assert f"--table 1, or --table {joined} for the raters' mean" in tot("compare", book, status=2)
+    assert tot("compare", book, "--table", 1)["answer"] == "Oak"
+    scores = list_scores(tot("compare", book, "--table", joined))
+    assert (scores["Oak"], scores["Elm"]) == pytest.approx(means)
+
+
+@pytest.mark.parametrize(
+    ("sheets", "winner"),
+    [
+        ({"Scores": ANA, "Copy": ANA}, "Oak"),
+        ({"Blank": f"Option,{HEAD}|Oak,,|Elm,,", "Scores": ANA}, "Oak"),
+        ({"Scores": ANA, "Points": "Option,price,ease,Total|Oak,4.8,3.2,8|Elm,3.6,2,5.6"}, "Oak"),
+        ({"Scores": ANA, "Summary": "Option,Total,Rank|Oak,8,1|Elm,5.6,2"}, "Oak"),
+        ({"Mean": MEAN, "Ana": ANA, "Ben": BEN}, "Elm"),
+        ({"Ana": ANA, "Ben": BEN, "Mean": MEAN}, "Elm"),
+    ],
+)
+def test_copies_points_and_summaries_raise_no_question(tot, tmp_path, sheets, winner):
+    assert tot("compare", save_workbook(tmp_path / "one.xlsx", **sheets))["answer"] == winner
+
+
+def test_sheets_on_different_scales_are_not_offered_as_a_mean(tot, tmp_path):
+    small = "Option,price (1-5),ease (1-5)|Oak,4,5|Elm,2,3"
+    book = save_workbook(tmp_path / "t.xlsx", Ana=small, Ben="Option,price,ease|Oak,1,2|Elm,9,8")
+    said = tot("compare", book, status=2)
+    assert ("differently" in said, "mean" in said) == (True, False)
+
+
+def test_a_raters_file_with_two_opinions_is_refused(tot, write, tmp_path):
+    book = save_workbook(tmp_path / "pair.xlsx", Ana=ANA, Ben=BEN)
+    assert "on the sheets Ana and Ben" in tot("compare", write(MEAN), book, status=2)

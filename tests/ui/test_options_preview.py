@@ -1,3 +1,4 @@
+from tests.tables import save_workbook
 from tests.ui.previews import choose_role
 from tot_gui.ui.starting.opening import open_file
 
@@ -87,3 +88,17 @@ def test_a_table_that_the_ticket_reader_would_refuse_opens(ui, tmp_path):
     text = "Drinks,2026|Criterion,Weight,Tea,Jam|Taste,3,9,4,,the best so far|Price,1,3,8"
     open_text(ui, tmp_path / "ragged.csv", text)
     assert ui.record.answer == "Tea"
+
+
+def test_it_asks_whether_each_sheet_is_a_rater(ui, tmp_path):
+    table = "Option,price (60%),ease (40%)|Oak,{}|Elm,{}"
+    sheets = {"Ana": table.format("8,8", "6,5"), "Ben": table.format("2,3", "9,9")}
+    book = save_workbook(tmp_path / "team.xlsx", **sheets)
+    for answer, winner, score in (("Use this table", "Oak", 8), ("Each is a rater", "Elm", 7.3)):
+        open_file(ui.window, book)
+        ui.settle()
+        assert "Ana and Ben rate the same options differently" in ui.text(ui.dialog())
+        ui.click(answer)
+        ui.click("Start")
+        assert (ui.record.answer, ui.graph.score(ui.record.winner)) == (winner, score)
+    assert ui.record.winner.ratings.keys() == {"Ana", "Ben"}

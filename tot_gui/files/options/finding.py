@@ -14,7 +14,7 @@ from tot_gui.files.options.figures import read_figures
 from tot_gui.files.options.headings import is_a
 from tot_gui.files.options.layout import find_layout
 from tot_gui.files.options.matrix import Matrix, Question
-from tot_gui.files.options.opinions import find_other_opinions, read_opinion, stack_opinions
+from tot_gui.files.options.opinions import find_raters, find_summary, read_opinion, stack_opinions
 from tot_gui.files.options.ranking import find_leaders
 from tot_gui.files.options.reader import read_matrix
 from tot_gui.files.options.roles import Choices, Layout
@@ -88,7 +88,11 @@ def find_tables(path: Path, sheet: str | None = None) -> Tables:
     listed = [each for each in tried if each.evidence[0]] or [e for e in tried if e.matrix] or tried
     best = max(listed, key=lambda each: each.evidence)
     tables = Tables([each.grid for each in listed], listed.index(best), every)
-    if raters := _find_raters(best, listed):
+    if raters := _list_raters(best, listed):
+        if (found := find_summary([*map(read_opinion, raters.values())])) is not None:
+            summary = raters.pop(at := list(raters)[found])
+            if _list_weights(summary) == _list_weights(best.matrix):
+                return replace(tables, best=at)
         return _ask_about_raters(tables, raters)
     if doubt := _doubt_choice(best, tried):
         text = f"{doubt} Is the decision made in {tables.describe(tables.best)}?"
@@ -96,18 +100,21 @@ def find_tables(path: Path, sheet: str | None = None) -> Tables:
     return tables
 
 
-def _find_raters(best: _Tried, listed: Sequence[_Tried]) -> dict[int, Matrix]:
+def _list_raters(best: _Tried, listed: Sequence[_Tried]) -> dict[int, Matrix]:
     """Find the tables that give their own ratings to what the likeliest rates, with that first."""
     if not (first := best.matrix) or first.is_pairwise:
         return {}
     # Scores beside measurements were worked out from those.
-    others = [
+    alike = [(listed.index(best), first)] + [
         (at, each.matrix)
         for at, each in enumerate(listed)
         if each.matrix and each is not best and _is_scored(each.matrix) == _is_scored(first)
     ]
-    found = find_other_opinions(read_opinion(first), [read_opinion(each) for _, each in others])
-    return {listed.index(best): first, **dict(others[at] for at in found)} if found else {}
+    return dict(alike[at] for at in find_raters([read_opinion(each) for _, each in alike]))
+
+
+def _list_weights(matrix: Matrix | None) -> dict[str, float | None]:
+    return {name_key(each.name): each.weight for each in matrix.factors} if matrix else {}
 
 
 def _is_scored(matrix: Matrix) -> bool:

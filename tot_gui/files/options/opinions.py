@@ -1,4 +1,4 @@
-"""Several tables of one file that rate the same options on the same criteria, as raters' tabs do."""
+"""Tables of one file that rate the same options on the same criteria, as raters' sheets do."""
 
 from collections.abc import Mapping, Sequence
 
@@ -23,17 +23,27 @@ def read_opinion(matrix: Matrix) -> Opinion:
         (make_path_key(option), name_key(factor.name)): cell
         for factor in matrix.factors
         for option, cell in zip(matrix.options, factor.cells, strict=True)
-        if not cells.is_blank(cell)
+        if cell and (factor.signs or not cells.is_blank(cell))
     }
 
 
-def find_other_opinions(first: Opinion, others: Sequence[Opinion]) -> list[int]:
-    """Find those that `first` does not account for. Copies, points, sums and means say no more."""
-    found = [at for at, each in enumerate(others) if _differs(first, each)]
-    every = [first, *(others[at] for at in found)]
-    if _sums_up(first, every[1:]):
+def find_raters(opinions: Sequence[Opinion]) -> list[int]:
+    """Find the first and those beside it with ratings of their own, or none if it is alone.
+
+    Points that were worked out from the first say no more. Nor does a copy, unless others differ.
+    """
+    first = opinions[0]
+    if not any(_differs(first, each) for each in opinions):
         return []
-    return [at for n, at in enumerate(found, 1) if not _sums_up(every[n], every[:n] + every[n + 1 :])]
+    return [at for at, each in enumerate(opinions) if each == first or _differs(first, each)]
+
+
+def find_summary(opinions: Sequence[Opinion]) -> int | None:
+    """Find the one that is the mean or the sum of the rest."""
+    sums = (
+        at for at, e in enumerate(opinions) if _sums_up(e, [*opinions[:at], *opinions[at + 1 :]])
+    )
+    return next(sums, None)
 
 
 def stack_opinions(tables: Mapping[str, tuple[Layout, Matrix]]) -> Grid:

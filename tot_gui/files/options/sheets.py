@@ -13,7 +13,7 @@ from tot_gui.files.options import cells, headings
 from tot_gui.files.options.figures import Figures
 from tot_gui.files.options.headings import is_a, read_heading
 from tot_gui.files.options.matrix import Factor, Matrix
-from tot_gui.files.options.opinions import Opinion, find_other_opinions
+from tot_gui.files.options.opinions import Opinion, find_raters
 from tot_gui.files.options.raters import fill_down, make_path_key, read_with_raters
 from tot_gui.files.tables import Grid, read_grids
 from tot_gui.files.tables.table import name_key
@@ -71,12 +71,10 @@ def read_sheet(
         ways = (_Match(grid, *read, is_turned, options, tops) for is_turned in (False, True))
         matches.append(max(ways, key=lambda each: each.size))
     matches.sort(key=lambda each: (not each.opinion, -each.size))
-    best, *others = matches
-    if not best.size:
+    if not matches[0].size:
         return None
-    found = find_other_opinions(best.opinion, [each.opinion for each in others])
-    tabs = [each.tab for each in (best, *(others[at] for at in found))]
-    return replace(best.read(path.stem), tabs=tabs if found else ())
+    tabs = [matches[at].tab for at in find_raters([each.opinion for each in matches])]
+    return replace(matches[0].read(path.stem), tabs=tabs)
 
 
 class _Match:
