@@ -19,6 +19,11 @@ own_modules = [
     for path in (ROOT / "tot_gui").rglob("*.py")
     if path.stem != "__main__"
 ]
+manual = [
+    (str(path), str("tot_gui/_docs" / path.parent.relative_to(ROOT / "docs")))
+    for path in (ROOT / "docs").rglob("*.*")
+    if path.suffix not in (".py", ".pyc")
+]
 UNUSED_QT = ("Qml", "Quick", "QuickWidgets", "Sql", "Designer", "Help", "Network", "DBus")
 DEVELOPMENT = ("pytest", "_pytest", "hypothesis", "mypy", "setuptools", "pip", "PyInstaller")
 # GTK and the embedded displays would bring dozens of system libraries with them.
@@ -38,7 +43,7 @@ def without_orphans(entries):
 analysis = Analysis(
     [str(ROOT / "packaging" / "launch.py")],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "resources"), "tot_gui/_resources")],
+    datas=[(str(ROOT / "resources"), "tot_gui/_resources"), *manual],
     hiddenimports=[*own_modules, "qtawesome"],  # only its icon font is read
     excludes=[
         "readline",  # GPL

@@ -16,9 +16,17 @@ _PACKAGE = Path(__file__).parent
 
 
 def resource(*parts: str) -> Path:
-    """A shipped data file: inside the package once installed, beside it in a checkout."""
-    packaged = _PACKAGE / "_resources"
-    return (packaged if packaged.is_dir() else _PACKAGE.parent / "resources").joinpath(*parts)
+    return _find_shipped("resources").joinpath(*parts)
+
+
+def manual_folder() -> Path:
+    return _find_shipped("docs")
+
+
+def _find_shipped(folder: str) -> Path:
+    """Inside the package once installed, beside it in a checkout."""
+    packaged = _PACKAGE / f"_{folder}"
+    return packaged if packaged.is_dir() else _PACKAGE.parent / folder
 
 
 def data_folder() -> Path:
