@@ -6,6 +6,7 @@ from tot_gui.ui import (
     canvas,
     images,
     log,
+    manual,
     models,
     operations,
     panels,
@@ -50,6 +51,7 @@ _FEATURES = (
     tickets,
     bench,
     postmortem,
+    manual,
     standard_commands,
 )
 
