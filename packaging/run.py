@@ -19,14 +19,17 @@ import sys
 import venv
 from pathlib import Path
 
-import system_packages
-
 ROOT = Path(__file__).resolve().parent.parent
 PINNED = ROOT / "packaging" / "pinned.txt"
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 OLDEST_PYTHON = (3, 11)
+
+if sys.version_info < OLDEST_PYTHON:
+    sys.exit(f"tot-gui needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+sys.path.insert(0, str(ROOT))
+from tot_gui import system_packages  # noqa: E402
 
 SCRIPTS = {"build": "build_all.py", "try": "try_out.py"}
 CHECKS = (
@@ -38,8 +41,6 @@ CHECKS = (
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < OLDEST_PYTHON:
-        sys.exit(f"tot-gui needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
     command, *rest = arguments or [""]
     if command in ("-h", "--help"):
         print(__doc__)

@@ -1,4 +1,4 @@
-"""What a feature says when it needs a package that the headless build leaves out."""
+"""What a feature says when it needs a package that the headless build, or the system, lacks."""
 
 import traceback
 from collections.abc import Iterator
@@ -22,3 +22,9 @@ def explain_missing_packages() -> Iterator[None]:
             "Install the full build: pip uninstall tot-gui-headless, then pip install the same"
             " address without “#subdirectory=packaging/headless”.",
         ) from error
+    except ImportError as error:
+        from tot_gui.system_packages import DRAWING, describe_missing
+
+        if "PySide6" in str(error.path) and (missing := describe_missing(DRAWING)):
+            raise TotError(missing) from error
+        raise

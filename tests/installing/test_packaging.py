@@ -13,6 +13,8 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from PySide6.QtGui import QImage
 
+from tot_gui import system_packages as packages
+
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 FOR_THEIR_DATA = {"qtawesome"}
@@ -67,8 +69,7 @@ def test_notices_cover_what_is_bundled_and_nothing_else(script, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux lacks Qt's libraries")
-def test_a_user_who_is_not_root_is_given_the_exact_command(script, monkeypatch, tmp_path):
-    packages = script("system_packages")
+def test_a_user_who_is_not_root_is_given_the_exact_command(monkeypatch, tmp_path):
     (tmp_path / "apt-get").touch(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(os, "geteuid", lambda: 1000)
@@ -78,6 +79,17 @@ def test_a_user_who_is_not_root_is_given_the_exact_command(script, monkeypatch, 
         SystemExit, match="sudo apt-get install -y --no-install-recommends libabsent1"
     ):
         packages.require([present, absent], ensurepip=False)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux lacks Qt's libraries")
+@pytest.mark.parametrize("library", ["libxcb-icccm.so.4", "libEGL.so.1"])
+def test_a_window_that_cannot_start_names_the_missing_library(tmp_path, library):
+    (tmp_path / library).touch()  # found first, and cannot be loaded
+    changes = {"LD_LIBRARY_PATH": str(tmp_path), "QT_QPA_PLATFORM": "xcb", "DISPLAY": ""}
+    command, environment = [sys.executable, "-m", "tot_gui"], os.environ | changes
+    ended = subprocess.run(command, env=environment, cwd=ROOT, capture_output=True, text=True)
+    assert ended.returncode == 1
+    assert re.match(rf"Error: This system lacks: .*{library}", ended.stderr)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Desktop entries are Linux's")

@@ -2,10 +2,11 @@
 
 import ctypes
 import gc
+import os
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -24,7 +25,7 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def run(file: Path | None, session: int | None, log_path: Path | None) -> None:
-    app = QApplication(sys.argv[:1])
+    app = start_application()
     app.setApplicationName("tot-gui")
     app.setDesktopFileName("tot-gui")
     app.setWindowIcon(QIcon(str(resource("icon.svg"))))
@@ -40,6 +41,28 @@ def run(file: Path | None, session: int | None, log_path: Path | None) -> None:
         if file:
             open_file(window, file)
         app.exec()
+
+
+def start_application() -> QApplication:
+    """Qt aborts if its display plug-in does not load, and blames one library whichever it lacks."""
+    said: list[str] = []
+
+    def hear(kind: QtMsgType, _: object, message: str) -> None:
+        said.append(message)
+        if kind == QtMsgType.QtFatalMsg:
+            from tot_gui.system_packages import WINDOW, describe_missing
+
+            print(
+                "Error:", describe_missing(WINDOW) or "\n".join(said), file=sys.stderr, flush=True
+            )
+            os._exit(1)
+
+    if sys.platform == "linux":  # elsewhere Qt says it in a box, as there may be no console
+        qInstallMessageHandler(hear)
+    app = QApplication(sys.argv[:1])
+    qInstallMessageHandler(None)
+    sys.stderr.writelines(f"{each}\n" for each in said)
+    return app
 
 
 def tune_process() -> None:

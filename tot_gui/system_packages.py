@@ -1,6 +1,7 @@
-"""What Qt's wheels expect a Linux system to have, and how to get whatever is missing."""
+"""What Qt's wheels expect a Linux system to have, and how to get whatever is missing.
 
-from __future__ import annotations
+The checkout's launcher uses this before anything is installed, so it needs only Python.
+"""
 
 import ctypes
 import os
@@ -64,36 +65,60 @@ _MANAGERS = {
 }
 
 
+def describe_missing(libraries: Sequence[Library]) -> str:
+    """Name those that are missing, with the command that installs them. Empty if none is."""
+    need = _find_need(libraries, font=False, ensurepip=False)
+    return f"{need.sentence} {need.advice}" if need else ""
+
+
 def require(libraries: Sequence[Library], *, ensurepip: bool) -> None:
     """Install what is missing, asking first unless root. Else exit with the command to run."""
-    if sys.platform != "linux":
+    need = _find_need(libraries, font=bool(libraries) and not _has_font(), ensurepip=ensurepip)
+    if not need:
         return
-    missing = [library for library in libraries if not _loads(library.file)]
-    font = bool(libraries) and not _has_font()
-    if not (missing or font or ensurepip):
-        return
-    names = [*(library.file for library in missing), *["a font"] * font, *["pip"] * ensurepip]
-    print(f"This system lacks: {', '.join(names)}.", file=sys.stderr)
-    manager = next(filter(shutil.which, _MANAGERS), None)
-    if manager is None:
+    print(need.sentence, file=sys.stderr)
+    if not need.commands:
         print("If the next step fails, install them with your package manager.", file=sys.stderr)
         return
-    commands = install_commands(manager, missing, font=font, ensurepip=ensurepip)
-    is_root = os.geteuid() == 0
-    if not is_root:
-        commands = [["sudo", *command] for command in commands]
-    line = " && ".join(map(shlex.join, commands))
-    if not is_root and not _agrees(line):
-        sys.exit(f"Run this, then try again:\n\n    {line}\n")
-    print(f"Running: {line}", file=sys.stderr)
+    if os.geteuid() != 0 and not _agrees(need.line):
+        sys.exit(need.advice)
+    print(f"Running: {need.line}", file=sys.stderr)
     environment = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
     # One broken source fails an update, yet the packages may still install.
-    statuses = [subprocess.call(each, stdout=sys.stderr, env=environment) for each in commands]
+    statuses = [subprocess.call(e, stdout=sys.stderr, env=environment) for e in need.commands]
     if statuses[-1]:
-        sys.exit(f"That failed. Once this succeeds, try again:\n\n    {line}\n")
+        sys.exit(f"That failed. Once this succeeds, try again:\n\n    {need.line}\n")
 
 
-def install_commands(
+class _Need(NamedTuple):
+    sentence: str
+    commands: list[list[str]]  # none if the package manager is not one that we know
+
+    @property
+    def line(self) -> str:
+        return " && ".join(map(shlex.join, self.commands))
+
+    @property
+    def advice(self) -> str:
+        if not self.commands:
+            return "Install them with your package manager."
+        return f"Run this, then try again:\n\n    {self.line}\n"
+
+
+def _find_need(libraries: Sequence[Library], *, font: bool, ensurepip: bool) -> _Need | None:
+    if sys.platform != "linux":
+        return None
+    missing = [library for library in libraries if not _loads(library.file)]
+    names = [*(library.file for library in missing), *["a font"] * font, *["pip"] * ensurepip]
+    if not names:
+        return None
+    manager = next(filter(shutil.which, _MANAGERS), None)
+    commands = _list_commands(manager, missing, font=font, ensurepip=ensurepip) if manager else []
+    sudo = ["sudo"] * (os.geteuid() != 0)
+    return _Need(f"This system lacks: {', '.join(names)}.", [sudo + each for each in commands])
+
+
+def _list_commands(
     manager: str, missing: Sequence[Library], *, font: bool, ensurepip: bool
 ) -> list[list[str]]:
     verb, font_package = _MANAGERS[manager]
