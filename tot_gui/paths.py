@@ -1,5 +1,6 @@
 """Where the program's data and the user's files live, and how a file is safely replaced."""
 
+import errno
 import os
 import uuid
 from collections.abc import Iterator
@@ -56,13 +57,19 @@ def replacing(path: Path, *, is_backup: bool = False) -> Iterator[Path]:
         yield scratch
         scratch.replace(path)
     except OSError as error:
-        raise TotError(
-            f"{path} cannot be written: {error.strerror or error}.",
-            "Choose another place, or free some space.",
-        ) from error
+        cause = f"{path} cannot be written: {error.strerror or error}."
+        raise TotError(cause, _advise(path, error)) from error
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def _advise(path: Path, error: OSError) -> str:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "Free some space, or choose another place."
+    if isinstance(error, PermissionError) and os.path.isfile(path):  # noqa: PTH113 - never raises
+        return "If it is open in another program, close it there. Or choose another name."
+    return "Choose another place."
 
 
 def _is_open_database(path: Path) -> bool:

@@ -1,3 +1,4 @@
+import io
 import subprocess
 import sys
 import threading
@@ -255,12 +256,16 @@ def test_simulated_calls_that_were_saved_before_a_crash_are_counted_once(log, de
 
 
 def test_manual_replies_are_pasted_in_the_terminal(log, monkeypatch, capsys):
+    def pipe(text):
+        """As Windows opens one."""
+        return io.TextIOWrapper(io.BytesIO(text.encode()), "cp1252")
+
     session = session_on(log, ModelChoice("manual"), max_tokens=1, max_cost=0)
-    monkeypatch.setattr(sys, "stdin", iter(["One\n", "more\n", ".\n"]))
+    monkeypatch.setattr(sys, "stdin", pipe("One\r\nmore\r\n.\r\n"))
     with pytest.raises(StoppedError, match="No reply"):
         ask(session, "First prompt", "Second prompt")
-    monkeypatch.setattr(sys, "stdin", iter(["Two\n"]))
-    assert texts(ask(session, "First prompt", "Second prompt")) == "One\nmoreTwo"
+    monkeypatch.setattr(sys, "stdin", pipe("Café\n"))
+    assert texts(ask(session, "First prompt", "Second prompt")) == "One\nmoreCafé"
     printed = capsys.readouterr()
     assert (printed.out, printed.err.count("First prompt")) == ("", 1)
 

@@ -9,6 +9,7 @@ from itertools import takewhile
 
 from tot_gui.errors import StoppedError
 from tot_gui.providers.thinking import split_thinking
+from tot_gui.text_files import decode
 from tot_gui.thoughts.calls import Reply, Request
 from tot_gui.thoughts.provider import Provider
 from tot_gui.thoughts.text import storable
@@ -25,7 +26,9 @@ async def ask_in_terminal(request: Request) -> str:
         flush=True,
     )
     with _interruptible():
-        text = "".join(takewhile(lambda line: line.strip() != _END, sys.stdin))
+        # As bytes, since Windows would read a pipe in the system's old code page.
+        typed = b"".join(takewhile(lambda line: line.strip() != _END.encode(), sys.stdin.buffer))
+    text = decode(typed, strict=False).text.replace("\r\n", "\n")
     if not text.strip():
         raise StoppedError("No reply was pasted.", "The replies so far are saved.")
     return text

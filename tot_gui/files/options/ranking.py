@@ -1,6 +1,5 @@
 """The problem that a decision table poses, and what to tell the user about how it was read."""
 
-import shlex
 from itertools import compress
 from pathlib import PurePath
 
@@ -13,6 +12,7 @@ from tot_gui.files.options.figures import Numbers
 from tot_gui.files.options.matrix import Factor, Matrix, Question, QuestionError, Result
 from tot_gui.files.options.raters import combine_ratings, nest_options
 from tot_gui.files.options.scales import scaled
+from tot_gui.shell_words import quote_word
 from tot_gui.tasks.templates import load_template
 from tot_gui.thoughts.problem import Problem
 from tot_gui.thoughts.ratings import OWN, rate
@@ -28,7 +28,7 @@ def options_problem(matrix: Matrix, question: str = "") -> Problem:
         text = f"{matrix.name} gives no number as the weight of {in_words(unweighted)}."
         if matrix.raters:
             text = f"The raters' sheets give no one weight for {in_words(unweighted)}."
-        flag = f"--weights {shlex.quote(f'{unweighted[0]}=1')}"
+        flag = f"--weights {quote_word(f'{unweighted[0]}=1')}"
         questions.append(Question("weight", f"{text} Give one, or 0 to leave it out.", flag))
     if questions:
         raise QuestionError(questions)

@@ -1,7 +1,6 @@
 """Puts scores of any scale, and measurements, on the one from 0 to 10."""
 
 import re
-import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import log
@@ -13,6 +12,7 @@ from tot_gui.files.options import cells, signs
 from tot_gui.files.options.cells import TOP
 from tot_gui.files.options.matrix import Factor, Matrix, Question, QuestionError
 from tot_gui.files.options.signs import EMPTY, Signs
+from tot_gui.shell_words import quote_word
 from tot_gui.thoughts.numbers import find_decimal_mark
 from tot_gui.thoughts.text import format_score, in_words
 
@@ -97,7 +97,7 @@ def _check_ways(matrix: Matrix) -> None:
 
     def ask(cause: str) -> QuestionError:
         text = f"{cause} Say which way is better for {in_words([each.name for each in unknown])}."
-        flag = f"--lower {shlex.quote(unknown[0].name)} --higher rest"
+        flag = f"--lower {quote_word(unknown[0].name)} --higher rest"
         places = [(matrix.criteria_axis, each.at) for each in unknown]
         return QuestionError([Question("way", text, flag, places)])
 
