@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import islice
@@ -25,6 +24,7 @@ from tot_gui.files.traces.node_sets import (
     places_of_nodes,
 )
 from tot_gui.files.traces.winners import BY_SCORE, find_best, find_named, find_winner_field
+from tot_gui.shell_words import quote_word
 from tot_gui.thoughts.text import shorten
 
 # As `--map` names them, and as the window does.
@@ -96,7 +96,7 @@ class Choices:
 
     def format_flags(self) -> str:
         """An answer to a question, as `tot import` takes it."""
-        flags = [f"--map {shlex.quote(f'{role}={path}')}" for role, path in self.fields.items()]
+        flags = [f"--map {quote_word(f'{role}={path}')}" for role, path in self.fields.items()]
         rows = (f"--{'keep' if kept else 'skip'}-line {n}" for n, kept in self.rows.items())
         flags += [f"--decimal-mark {self.decimal_mark}"] * bool(self.decimal_mark)
         if self.lower_is_better is not None:

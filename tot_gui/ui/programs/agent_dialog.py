@@ -1,14 +1,13 @@
 """The configuration that connects a coding agent to this log."""
 
 import json
-import shlex
-import subprocess
 import sys
 from pathlib import Path
 
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QCheckBox, QPlainTextEdit
 
+from tot_gui.shell_words import quote_word
 from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.widgets import choice, label, named, restyle, row
@@ -22,7 +21,6 @@ _READS_ALL = (
     "With this, the agent can read every session in this log, customers' tickets included, and "
     "may send them to its model's service."
 )
-_join_command = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
 
 
 def server_command(log: Path, share_all: bool) -> list[str]:
@@ -83,6 +81,6 @@ class AgentDialog(Dialog):
         forms = {
             "json": json.dumps({"mcpServers": {"tot-gui": server}}, indent=2, ensure_ascii=False),
             "toml": "\n".join(["[mcp_servers.tot-gui]", *toml]),
-            "command": _join_command(command),
+            "command": " ".join(map(quote_word, command)),
         }
         self._text.setPlainText(forms[self._form.currentData()])
