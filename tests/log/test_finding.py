@@ -1,8 +1,10 @@
+import json
 import random
 import time
 
 import pytest
 
+from tests.histories import chatgpt
 from tests.log.helpers import assert_sound, found, query, solved, typed
 from tot_gui.errors import InputError
 from tot_gui.log import text_index
@@ -145,3 +147,18 @@ def test_diversity_runs_from_the_same_words_to_none_alike(log):
     assert diversity(typed(log, "?", "Same", "same").graph) == 0
     assert diversity(typed(log, "?", "abc", "xyz").graph) == 1
     assert diversity(typed(log, "?", "alone").graph) is None
+
+
+def test_the_users_reason_for_a_score_is_found(log):
+    session = typed(log, "Which queue?", "Kafka")
+    session.edit("A", Thought("Kafka", overall=5, user_rationale={"overall": "Okonkwo runs it"}))
+    assert found(log, "okonkwo") == [session.id]
+
+
+def test_an_imported_history_is_not_listed_as_open(log, tot, tmp_path):
+    (tmp_path / "chat.json").write_text(json.dumps(chatgpt()))
+    tot("import", tmp_path / "chat.json")
+    assert [each.state for each in log.sessions()] == ["ended"]
+    counts = [log.count(Filter(status=each)) for each in ("open", "ended")]
+    assert (counts, log.count(Filter(result="ended"))) == ([0, 1], 1)
+    assert measure(log, Filter(), Control()).results == {"ended": 1}

@@ -1,5 +1,8 @@
 import json
 import re
+import sqlite3
+import zlib
+from contextlib import closing
 
 import pytest
 
@@ -118,3 +121,17 @@ def test_a_verdict_that_older_rules_listed_is_worked_out_again(tmp_path, tot):
         "solved",
         [],
     )
+
+
+def test_an_older_logs_reasons_for_scores_are_found(tmp_path):
+    path = unpacked("version-2", tmp_path / "old.db")
+    with closing(sqlite3.connect(path)) as db, db:
+        row, owner, body = db.execute("select rowid, session_id, body from events").fetchone()
+        event = json.loads(body)
+        event["added"][0]["user_rationale"] = {"ease of use": "Okonkwo tried it"}
+        body = json.dumps(event)
+        values = body, zlib.crc32(body.encode()), row
+        db.execute("update events set body = ?, checksum = ? where rowid = ?", values)
+    with Log(path) as old:
+        assert found(old, "okonkwo") == [owner]
+    assert_sound(path)

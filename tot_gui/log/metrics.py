@@ -29,6 +29,7 @@ class _Row(NamedTuple):
     id: int
     created_at: float
     status: str
+    task: str
     program: str | None
     diagnosis: str | None
     outcome: str
@@ -122,7 +123,7 @@ def measure(log: Log, where: Filter, control: Control) -> Metrics | None:
     return Metrics(
         _period(rows, distances),
         [_period(rows[start:end], distances) for start, end in pairwise(edges)],
-        Counter(row.diagnosis or state_of(row.status, row.program) for row in rows),
+        Counter(row.diagnosis or state_of(row.status, row.program, row.task) for row in rows),
         sum(bool(row.outcome) for row in rows),
     )
 

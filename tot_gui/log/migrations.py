@@ -2,12 +2,14 @@
 
 import zlib
 from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
 
 import msgspec
 from sqlite_utils import Database, Migrations
 
 from tot_gui.errors import InputError
-from tot_gui.log import chores, streams
+from tot_gui.log import chores, streams, text_index
 from tot_gui.log.packing import make_unpacking
 from tot_gui.log.schema import APPLICATION_ID
 from tot_gui.paths import resource
@@ -38,6 +40,7 @@ def version_3(db: Database) -> None:
     if db.execute("pragma user_version").fetchone()[0]:  # which is 0 while a new log is made
         chores.add(db.conn, "loose files")
         _confirm_corrections(db)
+        _index_reasons(db)
     _generate_bodies(db)
 
 
@@ -95,6 +98,17 @@ def _confirm_corrections(db: Database) -> None:
                     " where session_id = ? and seq = ?",
                     [body, zlib.crc32(body), session_id, event.seq],
                 )
+
+
+def _index_reasons(db: Database) -> None:
+    """The user's reasons for scores were left out of the search."""
+    reasons = db.execute(
+        "select session_id, value from events, json_tree(iif(json_valid(body), body, '{}'))"
+        " where body like '%\"user_rationale\":%' and path like '%user_rationale%'"
+        " and type = 'text' order by session_id"
+    ).fetchall()
+    for session_id, rows in groupby(reasons, itemgetter(0)):
+        text_index.add_texts(db.conn, session_id, (text for _, text in rows))
 
 
 def _group_imports(db: Database) -> None:

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from tot_gui.log import sharing, text_index
-from tot_gui.log.summaries import Summary
+from tot_gui.log.summaries import HISTORIES, Summary
 from tot_gui.thoughts.text import storable
 
 _read_tags = msgspec.json.Decoder(tuple[str, ...]).decode
@@ -57,17 +57,16 @@ class Lesson(Struct, frozen=True):
 
 
 _PROGRAM = "(select state from programs where session_id = sessions.id) as program"
-# The diagnosis, or else what became of a program that has not ended, or else the status.
-RESULT = (
-    "coalesce(diagnosis,"
-    " (select state from programs where session_id = sessions.id and state != 'ended'), status)"
-)
+_GOING = "(select state from programs where session_id = sessions.id and state != 'ended')"
+_STATUS = f"iif(status = 'open' and task in {HISTORIES} and {_GOING} is null, 'ended', status)"
+# The diagnosis, or else the state as `state_of` gives it.
+RESULT = f"coalesce(diagnosis, {_GOING}, {_STATUS})"
 _CONDITIONS = {
     "since": "created_at >= ?",
     "until": "created_at < ?",
     "task": "task = ?",
     "model": "model = ?",
-    "status": "status = ?",
+    "status": f"{_STATUS} = ?",
     "outcome": "outcome = ?",
     "diagnosis": "diagnosis = ?",
     "result": f"{RESULT} = ?",

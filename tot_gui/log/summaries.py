@@ -13,6 +13,8 @@ from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.snapshot import DiagnosisKind, ProgramState, Snapshot, Status
 from tot_gui.thoughts.thought import Thought
 
+HISTORIES = ("imported", "recorded")  # tasks that nothing here can go on with
+
 
 class Summary(Struct, frozen=True, gc=False):
     id: int
@@ -40,12 +42,14 @@ class Summary(Struct, frozen=True, gc=False):
 
     @property
     def state(self) -> str:
-        return state_of(self.status, self.program)
+        return state_of(self.status, self.program, self.task)
 
 
-def state_of(status: str, program: str | None) -> str:
-    """The status, or what became of its program where that says more."""
-    return program if program and program != "ended" else status
+def state_of(status: str, program: str | None, task: str) -> str:
+    """The status, or what became of its program. Another program's history is not left open."""
+    if program and program != "ended":
+        return program
+    return "ended" if status == "open" and task in HISTORIES else status
 
 
 def summarise(snapshot: Snapshot, created_at: float) -> Summary:

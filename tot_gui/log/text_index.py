@@ -82,18 +82,18 @@ def mentions(db: Connection, word: str) -> tuple[str, list[object]]:
 
 
 def add_session(db: Connection, session_id: int, snapshot: Snapshot) -> None:
-    _add_texts(db, session_id, _list_texts(snapshot, snapshot.history.events, None))
+    add_texts(db, session_id, _list_texts(snapshot, snapshot.history.events, None))
     set_annotations(db, session_id, snapshot.annotations)
 
 
 def add_changes(
     db: Connection, snapshot: Snapshot, events: Sequence[Event], earlier_answer: str | None
 ) -> None:
-    _add_texts(db, snapshot.id, _list_texts(snapshot, events, earlier_answer))
+    add_texts(db, snapshot.id, _list_texts(snapshot, events, earlier_answer))
 
 
 def add_events(db: Connection, session_id: int, events: Sequence[Event]) -> None:
-    _add_texts(db, session_id, _list_words(_list_versions(events)))
+    add_texts(db, session_id, _list_words(_list_versions(events)))
 
 
 def _list_versions(events: Sequence[Event]) -> Iterator[Thought]:
@@ -119,7 +119,7 @@ def _list_texts(
     return [*own, *[snapshot.answer] * (snapshot.answer != earlier_answer)]
 
 
-def _add_texts(db: Connection, session_id: int, texts: Iterable[str | None]) -> None:
+def add_texts(db: Connection, session_id: int, texts: Iterable[str | None]) -> None:
     first, last = _ids(session_id)
     newest = db.execute("select max(id) from passages where id between ? and ?", (first, last))
     _insert(db, list(enumerate(_passages(texts), (newest.fetchone()[0] or first) + 1)))

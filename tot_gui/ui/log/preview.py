@@ -5,6 +5,7 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QWidget
 
 from tot_gui.errors import InputError
+from tot_gui.log.summaries import state_of
 from tot_gui.log.text_index import folded, words_of
 from tot_gui.registry import answer_in_full
 from tot_gui.search.caveats import qualify_outcome
@@ -95,7 +96,8 @@ def _mentioning(record: Snapshot, search: str) -> list[str]:
     said = {
         each.id: folded(
             f"{each.text}\n{each.gloss}\n{notes.notes.get(each.id, '')}"
-            f"\n{notes.dead_end_reasons.get(each.id, '')}"
+            f"\n{notes.dead_end_reasons.get(each.id, '')}\n{each.title}\n"
+            + "\n".join((each.user_rationale or {}).values())
         )
         for each in record.graph.thoughts[1:]
     }
@@ -110,7 +112,10 @@ def _mentioning(record: Snapshot, search: str) -> list[str]:
 
 def _byline(record: Snapshot) -> str:
     simulated = ["simulated"] if record.graph.settings.is_simulated else []
-    facts = [f"Session {record.id}", record.status_in_full, *usage_facts(record.usage), *simulated]
+    program = record.program and record.program.state
+    state = state_of(record.status, program, record.graph.settings.task)
+    status = record.status_in_full if state == record.status else words.RESULTS[state].lower()
+    facts = [f"Session {record.id}", status, *usage_facts(record.usage), *simulated]
     return " · ".join(facts)
 
 

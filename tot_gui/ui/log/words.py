@@ -8,7 +8,7 @@ from tot_gui.thoughts.languages import language_of
 from tot_gui.thoughts.text import counted
 from tot_gui.thoughts.thought import Thought
 
-STATUSES = {"open": "Open", "finished": "Finished", "stuck": "Stuck", "stopped": "Stopped"}
+STATUSES = {each: each.capitalize() for each in ("open", "finished", "ended", "stuck", "stopped")}
 OUTCOMES = {"worked": "Worked", "partly": "Partly worked", "failed": "Did not work"}
 DIAGNOSES = {
     "solved": "Solved",
@@ -24,6 +24,7 @@ MARKS = dict.fromkeys(DIAGNOSES, ("close-circle-outline", "danger")) | {
     "undetermined": ("help-circle-outline", "dim_text"),
     "open": ("play-circle-outline", "accent"),
     "finished": ("flag-checkered", "dim_text"),
+    "ended": ("history", "dim_text"),
     "stuck": ("alert-circle-outline", "warning"),
     "stopped": ("pause-circle-outline", "dim_text"),
     "running": ("progress-clock", "accent"),
