@@ -5,7 +5,7 @@ import pytest
 from tests.asking import problem_for
 from tests.loopback import Loopback
 from tot_gui.providers import embeddings
-from tot_gui.providers.setup import Server, Setup, save_setup
+from tot_gui.providers.setup import Server, Setup, load_setup, save_setup
 from tot_gui.ui.models.picker import ModelPicker
 
 
@@ -71,3 +71,32 @@ def test_the_settings_say_where_the_typed_model_runs(ui, servers):
     ui.trigger("models.settings")
     ui.find("Model", ui.dialog()).setEditText("gpt-oss:120b-cloud")
     assert "leave this machine" in ui.text(ui.dialog())
+
+
+def open_scorers(ui, server):
+    save_setup(Setup((Server("New", base_url=server.url, model="small"),), server.choice()))
+    ui.trigger("models.choose")
+    picker = ui.dialog().findChildren(ModelPicker)[1]
+    picker.set_choice(server.choice())
+    return picker
+
+
+def test_the_list_has_every_model_of_a_server_on_this_machine(ui, servers):
+    box = ui.find("Scorer", open_scorers(ui, servers[1]))
+    box.showPopup()
+    ui.settle()
+    box.hidePopup()
+    assert (box.currentText(), box.findText("large · New") >= 0) == ("small · New", True)
+
+
+@pytest.mark.parametrize(("is_ticked", "default"), [(False, "small"), (True, "large")])
+def test_a_scorer_from_set_up_is_the_default_only_if_ticked(ui, servers, is_ticked, default):
+    picker = open_scorers(ui, servers[1])
+    ui.click("Set up…", picker)
+    ui.find("Model", ui.dialog()).setEditText("large")
+    if is_ticked:
+        ui.find("Start new problems with this model").click()
+    ui.click("Save")
+    setup = load_setup()
+    assert (picker.choice().model, setup.default.model) == ("large", default)
+    assert setup.servers[0].model == default

@@ -56,6 +56,7 @@ _KEY_PLACES = {
 
 class ServerForm(QWidget):
     renamed = Signal()
+    model_changed = Signal(str)
 
     def __init__(self, jobs: Jobs, server: Server) -> None:
         super().__init__()
@@ -95,6 +96,7 @@ class ServerForm(QWidget):
         self._address.textChanged.connect(self.renamed)
         self._address.textEdited.connect(self._leave_address)
         self._shares_key.toggled.connect(self._look_for_key)
+        self._model.editTextChanged.connect(self.model_changed)
         self._model.editTextChanged.connect(self._show_prices)
         self._model.editTextChanged.connect(self._show_whereabouts)
         for box in self._price_boxes:
@@ -134,6 +136,9 @@ class ServerForm(QWidget):
             takes_environment_key=self._shares_key.isChecked(),
             **{field: box.value() for field, box in self._limits.items()},
         )
+
+    def show_model(self, model: str) -> None:
+        self._model.setEditText(model)
 
     def stop(self) -> None:
         self._testing.cancel()

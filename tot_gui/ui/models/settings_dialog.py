@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QListWidget, QMenu, QStackedWidget, QWidget
 
@@ -34,7 +35,10 @@ class _Entry(NamedTuple):
 
 
 class SettingsDialog(Dialog):
-    """It opens at `current`, by default the open session's model."""
+    """It opens at the open session's model, or at `current`.
+
+    With `current` it picks a model for one use, so the default changes only by its tick.
+    """
 
     saved = Signal(object)  # the model that was on show, or None
 
@@ -44,6 +48,8 @@ class SettingsDialog(Dialog):
         super().__init__(parent or window, "Model settings", "Save")
         self._window = window
         self._forms: list[ServerForm] = []
+        self._is_picking = current is not None
+        self._keeps_default = self._is_picking
         self._list = named(QListWidget(), "Servers")
         self._list.setFixedWidth(190)
         self._pages = QStackedWidget()
@@ -76,8 +82,12 @@ class SettingsDialog(Dialog):
         servers = tuple(entry.server for entry in entries)
         ticked = [s for s, f in zip(servers, self._forms, strict=True) if f.is_default.isChecked()]
         default = ticked[0].choice() if ticked else None
-        setup = Setup(servers, default, self._hours.value())
         shown = servers[self._list.currentRow()].choice() if servers else None
+        if self._is_picking:
+            earlier = self._before.default if self._keeps_default else None
+            default = default or (earlier if earlier and Setup(servers).knows(earlier) else None)
+            servers = tuple(self._keep_usual_model(each, default) for each in servers)
+        setup = Setup(servers, default, self._hours.value())
         close, show_error = self.outcomes()
 
         def finish(unkept: list[Server]) -> None:
@@ -94,6 +104,14 @@ class SettingsDialog(Dialog):
         before = self._before
         self._window.jobs.start(
             lambda _: _save(before, setup, entries), finish, failed=show_error, owner=self
+        )
+
+    def _keep_usual_model(self, server: Server, default: ModelChoice | None) -> Server:
+        usual = self._before.server_for(server.choice()).model
+        if not (usual and server.model) or default == server.choice():
+            return server
+        return replace(
+            server, model=usual, models=(*dict.fromkeys([*server.models, server.model]),)
         )
 
     def _lay_out(self) -> None:
@@ -118,12 +136,15 @@ class SettingsDialog(Dialog):
         setup = self._before
         with suppress(InputError):
             if setup.knows(choice):
-                self._list.setCurrentRow(setup.servers.index(setup.server_for(choice)))
+                self._list.setCurrentRow(at := setup.servers.index(setup.server_for(choice)))
+                if self._is_picking and choice.model:
+                    self._forms[at].show_model(choice.model)
             elif address_of(choice) and is_approved(choice, setup):
                 self._add(Server("", choice.provider, choice.base_url, choice.model))
 
     def _add(self, server: Server) -> None:
         has_default = any(form.is_default.isChecked() for form in self._forms)
+        has_default |= self._keeps_default and self._before.default is not None
         form = self._append(server)
         form.is_default.setChecked(not has_default)
         self._list.setCurrentRow(len(self._forms) - 1)
@@ -135,6 +156,8 @@ class SettingsDialog(Dialog):
             default = self._before.default
             form.is_default.setChecked(default is not None and server.serves(default))
         form.is_default.clicked.connect(partial(self._untick_others, form))
+        if self._is_picking and form.is_default.isChecked():
+            form.model_changed.connect(partial(self._tick_if_default, form))
         form.renamed.connect(self._show_titles)
         self._forms.append(form)
         self._pages.addWidget(form)
@@ -158,7 +181,12 @@ class SettingsDialog(Dialog):
         for at, form in enumerate(self._forms):
             self._list.item(at).setText(form.title)
 
+    def _tick_if_default(self, form: ServerForm, model: str) -> None:
+        if self._keeps_default and (default := self._before.default):
+            form.is_default.setChecked(model.strip() == default.model)
+
     def _untick_others(self, ticked: ServerForm, _: bool = False) -> None:
+        self._keeps_default = False
         for form in self._forms:
             if form is not ticked:
                 form.is_default.setChecked(False)
