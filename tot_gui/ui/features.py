@@ -22,6 +22,7 @@ from tot_gui.ui import (
     starting,
     steering,
     tickets,
+    tour,
     traces,
 )
 from tot_gui.ui.shell import standard_commands
@@ -32,6 +33,7 @@ from tot_gui.ui.theme import apply_theme
 # Pages, panels and strips appear in this order.
 _FEATURES = (
     starting,
+    tour,
     steering,
     panels,
     canvas,
@@ -39,8 +41,8 @@ _FEATURES = (
     progress,
     images,
     models,
-    problems,
     scoring,
+    problems,
     operations,
     puzzles,
     plugins,
