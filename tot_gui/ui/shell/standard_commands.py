@@ -28,7 +28,7 @@ def install(window: Window) -> None:
             "Help",
             1,
             lambda: show_shortcuts(window),
-            ("F1",),
+            ("Ctrl+/",),
             "keyboard-outline",
             anywhere=True,
         ),
