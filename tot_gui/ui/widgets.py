@@ -94,6 +94,14 @@ def restyle(widget: QWidget, name: str, value: str) -> None:
         widget.style().polish(widget)
 
 
+def keep_room(widget: Widget) -> Widget:
+    """Hiding it then moves none of its neighbours."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+    return widget
+
+
 def named(widget: Widget, name: str, tip: str = "") -> Widget:
     """Give a control the name that screen readers speak."""
     widget.setAccessibleName(name)
