@@ -105,7 +105,7 @@ def test_a_marker_chooses_its_row_which_can_become_the_baseline(ui, shown):
 
 
 def test_table_and_plots_export(ui, shown, tmp_path):
-    ui.click("Export table…")
+    ui.find("Export").menu().actions()[0].trigger()
     ui.choose_file(tmp_path / "table.csv")
     assert "self-consistency 5" in (tmp_path / "table.csv").read_text("utf-8")
     for name in ("plots.svg", "plots.png", "plots.pdf"):

@@ -46,7 +46,7 @@ def test_each_kind_of_figure_opens_its_sessions(page, log):
 
 def test_a_slider_and_another_run_reach_the_report(page, tmp_path):
     ui, shown = page
-    assert "Exact: nothing comes back" in ui.text()
+    assert "Move a slider" in ui.text() and "back on track" not in ui.text()
     QTest.keyClick(ui.find("What if: Keep at level 1"), Qt.Key.Key_End)
     QTest.keyClick(ui.find("Run to compare with"), Qt.Key.Key_Down)
     ui.settle()

@@ -24,6 +24,7 @@ from tot_gui.thoughts.settings import SETTINGS
 from tot_gui.ui.bench.variant_rows import VariantRows
 from tot_gui.ui.parameter_field import make_choice_box, make_count_box
 from tot_gui.ui.shell.window import Window
+from tot_gui.ui.terms import add_meanings
 from tot_gui.ui.widgets import holder, label, named, row
 
 _OWN = "The problem's own"
@@ -35,7 +36,7 @@ class GridForm(QWidget):
     def __init__(self, window: Window) -> None:
         super().__init__()
         self._is_demo, self._is_open = True, False
-        self._published = QCheckBox("The eight published arrangements")
+        self._published = add_meanings(QCheckBox("The eight published arrangements"))
         self._published.setChecked(True)
         self._single = QCheckBox("Single call")
         self._single.setChecked(True)
@@ -78,10 +79,10 @@ class GridForm(QWidget):
         self._form = form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
         form.addRow(self._published)
-        runs = holder(row((self._runs, 2), label("from seed"), (self._seed, 3)))
+        runs = holder(row((self._runs, 2), add_meanings(label("from seed")), (self._seed, 3)))
         rest = {self._select.accessibleName(): self._select, "Runs": runs}
         for title, field in (self._grid_rows | rest).items():
-            form.addRow(title, field)
+            form.addRow(label(title) if field is runs else add_meanings(label(title)), field)
         form.addRow("", self._neighbours)
         for signal in (
             *(box.toggled for box in self.findChildren(QCheckBox)),
@@ -160,15 +161,15 @@ class GridForm(QWidget):
     def _announce(self) -> None:
         self._form.setRowVisible(self._published, self._is_demo)
         self._form.setRowVisible(self._neighbours, self._may_neighbour)
-        self._form.setRowVisible(self._own, self._has_templates)
-        shapes = (self._branches, self._depths, self._keeps, self._select)
-        for shape in (self._grid_rows["Strategies"], *shapes):
-            self._form.setRowVisible(shape, not self._is_own)
-        for name, values in self._parameters.items():
-            self._form.setRowVisible(values, name in self._declared and not self._is_own)
+        self._form.setRowVisible(self._select, not self._is_own)
+        shapes = (self._grid_rows["Strategies"], self._branches, self._depths, self._keeps)
+        applies: dict[QWidget, bool] = {
+            self._own: self._has_templates,
+            **dict.fromkeys(shapes, not self._is_own),
+            **{f: n in self._declared and not self._is_own for n, f in self._parameters.items()},
+        }
         for field in self._grid_rows.values():
-            field.setEnabled(not self._is_published)
-            self._form.labelForField(field).setEnabled(not self._is_published)
+            self._form.setRowVisible(field, applies.get(field, True) and not self._is_published)
         self._keeps.setPlaceholderText("As many as branches" if self._follows else _OWN)
         self.changed.emit()
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QComboBox, QProgressBar, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QProgressBar, QStackedWidget, QWidget
 
 from tot_gui.errors import TotError
 from tot_gui.experiments.bench import exports, report
@@ -28,6 +28,7 @@ from tot_gui.ui.widgets import (
     empty_state,
     holder,
     icon_button,
+    keep_room,
     label,
     named,
     row,
@@ -53,7 +54,7 @@ class BenchPage(QWidget):
         self._stack = QStackedWidget()
         for each in (self._welcome, self._waiting, self.view):
             self._stack.addWidget(each)
-        layout = column(self._header, self._activity, (self._stack, 1), spacing=8)
+        layout = column(self._header, (self._stack, 1), self._activity, spacing=8)
         layout.setContentsMargins(20, 12, 20, 8)
         self.setLayout(layout)
         self.setAutoFillBackground(True)
@@ -111,13 +112,15 @@ class BenchPage(QWidget):
         self._list = named(QComboBox(), "Experiment", "Every experiment in the log")
         self._list.setFixedWidth(250)
         self._list.activated.connect(lambda: self.shelf.show(self._list.currentData()))
-        self._export_table = button("Export table…", self.export_table)
-        self._export_plots = button("Export plots…", self.export_plots)
+        self._export, menu = button("Export", lambda: None), QMenu(self)
+        menu.addAction("The table…", self.export_table)
+        menu.addAction("The plots…", self.export_plots)
+        self._export.setMenu(menu)
         self._delete = icon_button("delete-outline", "Delete this experiment", self._ask_to_delete)
         self._new = button("New experiment…", self.ask_for_experiment, "primary")
         title = row(self._title, self._badge, None)
         title.setAlignment(self._badge, Qt.AlignmentFlag.AlignVCenter)
-        controls = (self._list, self._delete, self._export_table, self._export_plots, self._new)
+        controls = (self._list, *map(keep_room, (self._delete, self._export, self._new)))
         return holder(row((column(title, self._caption, spacing=0), 1), *controls))
 
     def _make_activity(self) -> QWidget:
@@ -162,8 +165,7 @@ class BenchPage(QWidget):
         if results and results.rows:
             self.view.show_results(results)
         self._header.setVisible(results is not None)
-        self._export_table.setEnabled(front is self.view)
-        self._export_plots.setEnabled(front is self.view)
+        self._export.setVisible(front is self.view)
         is_new_front = front is not self._stack.currentWidget()
         self._stack.setCurrentWidget(front)
         self.setFocusProxy(front)
@@ -186,8 +188,8 @@ class BenchPage(QWidget):
         self._activity.setVisible(progress is not None or is_unfinished)
         self._stop.setVisible(progress is not None)
         self._resume.setVisible(progress is None)
-        self._delete.setEnabled(progress is None)
-        self._new.setEnabled(progress is None)
+        self._delete.setVisible(progress is None)
+        self._new.setVisible(progress is None)
 
     def export_table(self) -> None:
         def write(path: Path) -> None:

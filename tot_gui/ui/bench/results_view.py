@@ -12,8 +12,9 @@ from tot_gui.ui.bench.plots import Plots
 from tot_gui.ui.bench.table import ResultsTable
 from tot_gui.ui.log import show_sessions
 from tot_gui.ui.shell.window import Window
+from tot_gui.ui.terms import add_meanings, explain_terms
 from tot_gui.ui.theme import palette
-from tot_gui.ui.widgets import ElidedLabel, button, column, label, plain_tip, row
+from tot_gui.ui.widgets import ElidedLabel, button, column, label, row
 
 _LEAST_PLOT_HEIGHT = 200
 
@@ -34,7 +35,13 @@ class ResultsView(QWidget):
             "Use as baseline", lambda: self.baseline_chosen.emit(self.table.currentRow()), "link"
         )
         self.plots.setMinimumHeight(_LEAST_PLOT_HEIGHT)
-        offers = row((self._finding, 1), self._open_all, self._open_misses, self._rebase, spacing=2)
+        offers = row(
+            (self._finding, 1),
+            add_meanings(self._rebase),
+            self._open_misses,
+            self._open_all,
+            spacing=2,
+        )
         self.setLayout(column((self.table, 4), offers, (self.plots, 3), self._notes, spacing=4))
         self.setFocusProxy(self.table)
         self.table.opened.connect(self._open_all.click)
@@ -52,7 +59,7 @@ class ResultsView(QWidget):
             self.table.setMaximumHeight(self.table.full_height)
             self.plots.show_results(results, palette())
             self._finding.setText(report.finding(results))
-            self._finding.setToolTip(plain_tip(self._finding.text()))
+            self._finding.setToolTip(explain_terms("arrangement", self._finding.text()))
             self._notes.setText(" ".join(report.notes(results)))
             if self.table.currentRow() < 0:
                 self.table.setCurrentCell(results.baseline, 0)
@@ -63,9 +70,9 @@ class ResultsView(QWidget):
         misses = sum(not trial.right for trial in trials)
         self._open_all.setText(f"Open {counted(len(trials), 'session')}")
         self._open_misses.setText(f"Open {counted(misses, 'miss', 'misses')}")
-        self._open_misses.setEnabled(bool(misses))
+        self._open_misses.setVisible(bool(misses))
         at = self.table.currentRow()
-        self._rebase.setEnabled(self.results is not None and at not in (-1, self.results.baseline))
+        self._rebase.setVisible(self.results is not None and at not in (-1, self.results.baseline))
         self.plots.highlight(at)
 
     def _cell(self) -> tuple[str, list[Trial]]:

@@ -32,10 +32,12 @@ from tot_gui.ui.log.session_table import SessionTable
 from tot_gui.ui.log.watching import LogWatcher
 from tot_gui.ui.programs.sharing import share_sessions
 from tot_gui.ui.shell.window import Window
+from tot_gui.ui.terms import explain_terms
 from tot_gui.ui.theme import icon
-from tot_gui.ui.widgets import button, column, empty_state, holder, label, plain_tip, row
+from tot_gui.ui.widgets import button, column, empty_state, holder, label, row
 
 _SHARE = "Share with agents"
+_SHARING = "Let coding agents that are connected to this log read it."
 _MOST_SELECTED = {"Open": 1, "Compare…": 2, "Fork…": 1, "Outcome…": 1}
 _FOR_RUNS = ("Open", "Post-mortem", "Rename and tag…", _SHARE, "Delete…")
 
@@ -116,12 +118,14 @@ class Browser(QStackedWidget):
         action = QAction(icon(icon_name), title, self.table)
         action.setShortcuts([QKeySequence(each) for each in keys])
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        action.setToolTip(plain_tip(title.rstrip("…") + (f" ({keys[0]})" if keys else "")))
+        name = title.rstrip("…") + (f" ({keys[0]})" if keys else "")
+        action.setToolTip(explain_terms(title, _SHARING if title == _SHARE else name))
         action.setIconText(title)
         action.triggered.connect(lambda: run())
         self.table.addAction(action)
         tool = QToolButton()
         tool.setDefaultAction(action)
+        action.visibleChanged.connect(lambda: tool.setVisible(action.isVisible()))
         tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         return tool
 
@@ -144,7 +148,7 @@ class Browser(QStackedWidget):
         runs = [each for each in selected if isinstance(each, Run)]
         for action in self.table.actions():
             fits = 0 < len(selected) <= _MOST_SELECTED.get(action.text(), len(selected))
-            action.setEnabled(fits and (not runs or action.text() in _FOR_RUNS))
+            action.setVisible(fits and (not runs or action.text() in _FOR_RUNS))
         self._share.setChecked(any(map(self.rows.has_shared, selected)))
         is_several = len(selected) > 1
         count = len(selected) - len(runs) + sum(each.sessions for each in runs)

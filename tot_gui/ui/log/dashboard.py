@@ -21,6 +21,7 @@ from tot_gui.ui.log.trend import Trend
 from tot_gui.ui.log.watching import LogWatcher
 from tot_gui.ui.shell.jobs import Latest
 from tot_gui.ui.shell.window import Window
+from tot_gui.ui.terms import add_meanings
 from tot_gui.ui.theme import icon
 from tot_gui.ui.widgets import (
     ElidedLabel,
@@ -36,6 +37,7 @@ from tot_gui.ui.widgets import (
 )
 
 _COLUMNS = 4
+_ALWAYS = ("thoughts", "depth", "backtracks", "worked")
 _MOST_LESSONS = 200
 _REFRESH_MS = 3000
 
@@ -70,9 +72,8 @@ _METRICS = {
     ),
     "seconds": _Metric(
         "Time to decision",
-        "The median, from the start to the last step of a finished session.",
+        "The median of finished sessions. It runs from the start to the last step.",
         _duration,
-        "No session has finished here yet. Traces have no times",
     ),
     "diversity": _Metric(
         "Diversity of siblings",
@@ -125,10 +126,8 @@ class Dashboard(QStackedWidget):
         if not self.tiles:
             for at, (name, metric) in enumerate(_METRICS.items()):
                 self.tiles[name] = _Tile(name, metric)
-                self._grid.addWidget(self.tiles[name], *divmod(at, _COLUMNS))
                 self._grid.setColumnStretch(at % _COLUMNS, 1)
-                self._grid.setRowStretch(at // _COLUMNS, 1)
-            self._grid.addWidget(self.lessons, *divmod(len(_METRICS), _COLUMNS), 1, -1)
+            self._arrange([*_METRICS])
         self._measure()
 
     def _measure(self) -> None:
@@ -162,12 +161,24 @@ class Dashboard(QStackedWidget):
                 )
                 link = button(f"{title} {count:,}", choose, "link")
                 link.setIcon(icon(*words.MARKS[value]))
-                self._results.addWidget(link)
+                self._results.addWidget(add_meanings(link))
         size = metrics.whole.sessions / len(metrics.periods)
         each = "one session" if size == 1 else f"about {counted(round(size), 'session')}"
         self._span.setText(f"Oldest to newest, {each} a bar")
         for tile in self.tiles.values():
             tile.show_metrics(metrics)
+        self._arrange([n for n in _METRICS if n in _ALWAYS or metrics.whole.figures[n]])
+
+    def _arrange(self, names: list[str]) -> None:
+        """A run with no calls, prices or times gets no tiles for them."""
+        grid, (last, taken) = self._grid, divmod(len(names), _COLUMNS)
+        for at, name in enumerate(names):
+            grid.addWidget(self.tiles[name], *divmod(at, _COLUMNS))
+        for name, tile in self.tiles.items():
+            tile.setVisible(name in names)
+        grid.addWidget(self.lessons, last, taken, 1, _COLUMNS - taken)
+        for line in range(grid.rowCount()):
+            grid.setRowStretch(line, int(line <= last))
 
 
 class _Tile(QFrame):

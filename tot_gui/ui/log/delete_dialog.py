@@ -36,6 +36,7 @@ class DeleteDialog(Dialog):
         self.body.addWidget(label(_CONSEQUENCE + _AS_EXAMPLES * has_tickets, "dim", wrap=True))
         self.buttons.button(QDialogButtonBox.StandardButton.Cancel).setFocus()  # Enter is safe
         self.setMinimumWidth(500)
+        self.resize(500, 100)  # it grows to fit its text
         self.ok.setEnabled(False)
         log, ids = window.workspace.log, self._session_ids
         window.jobs.start(

@@ -12,12 +12,13 @@ from tot_gui.log.queries import Choices, Filter
 from tot_gui.thoughts.text import shorten
 from tot_gui.ui.log import words
 from tot_gui.ui.log.search_box import search_box
+from tot_gui.ui.terms import add_meanings
 from tot_gui.ui.theme import icon
 from tot_gui.ui.widgets import button, column, holder, label, named, restyle, row
 
 _BETWEEN = "between"
 _PERIODS = {"1": "Today", "7": "Last 7 days", "30": "Last 30 days", _BETWEEN: "Between…"}
-_FIELDS = ("task", "model", "status", "diagnosis", "outcome", "tag")
+_FIELDS = ("status", "diagnosis", "outcome", "task", "model", "tag")  # the last come and go
 _LONGEST_CHOICE = 40
 
 
@@ -46,6 +47,7 @@ class FilterBar(QWidget):
                 row(*self._boxes.values(), self._clear, None, spacing=6),
             )
         )
+        self.offer(Choices([], [], []))
         self.search.textChanged.connect(self._announce)
         for box in self._boxes.values():
             box.currentIndexChanged.connect(self._announce)
@@ -66,7 +68,9 @@ class FilterBar(QWidget):
         for name, values in zip(
             ("task", "model", "tag"), (choices.tasks, choices.models, choices.tags), strict=True
         ):
-            self._boxes[name].offer({value: value for value in values})
+            box = self._boxes[name]
+            box.offer({value: value for value in values})
+            box.setVisible(box.count() > (2 if name == "task" else 1) or box.currentIndex() > 0)
 
     def narrow_to(self, caption: str, scope: Filter) -> None:
         with QSignalBlocker(self):
@@ -112,7 +116,7 @@ class _Choice(QComboBox):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        named(self, name.capitalize())
+        add_meanings(named(self, name.capitalize()), name)
         self._titles: Mapping[str, str] = {}
         self.addItem(f"Any {name}")
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)

@@ -13,6 +13,7 @@ from tot_gui.ui.log.links import show_postmortem
 from tot_gui.ui.log.watching import LogWatcher
 from tot_gui.ui.shell.jobs import Latest
 from tot_gui.ui.shell.window import Window
+from tot_gui.ui.terms import add_meanings
 from tot_gui.ui.widgets import button, column, label, named, plain_tip, row
 
 _SESSIONS, _DASHBOARD, _COMPARE = range(3)
@@ -44,7 +45,7 @@ class LogPage(QWidget):
             self._tabs,
             None,
             self._count,
-            button("Post-mortem", self._examine, "link"),
+            add_meanings(button("Post-mortem", self._examine, "link")),
             button("Back up…", window.commands["log.back_up"].trigger, "link"),
             button("Restore…", window.commands["log.restore"].trigger, "link"),
             spacing=14,

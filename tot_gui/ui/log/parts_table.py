@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 from tot_gui.log.metrics import Part
 from tot_gui.thoughts.text import shorten
 from tot_gui.thoughts.wording import format_money
+from tot_gui.ui.terms import explain_terms
 from tot_gui.ui.widgets import named
 
 _HEADINGS = ("Run", "Sessions", "Solved", "Thoughts each", "Tokens each", "Money", "Model")
@@ -26,10 +27,13 @@ class PartsTable(QTableWidget):
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
-        self.horizontalHeader().setDefaultSectionSize(104)
+        self.horizontalHeader().setMinimumSectionSize(104)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for at, title in enumerate(_HEADINGS):
-            self.setHorizontalHeaderItem(at, _item(title, at))
+            heading = _item(title, at)
+            heading.setToolTip(explain_terms(title))
+            self.setHorizontalHeaderItem(at, heading)
         self.hide()
 
     @property
@@ -59,7 +63,7 @@ def _cells(part: Part) -> tuple[str, ...]:
         f"{part.thoughts / part.sessions:,.0f}",
         f"{part.tokens / part.sessions:,.0f}",
         format_money(part.cost),
-        shorten(", ".join(filter(None, part.models)), 60),
+        shorten(", ".join(filter(None, part.models)), 32),
     )
 
 

@@ -12,6 +12,7 @@ from tot_gui.thoughts.wording import format_money
 from tot_gui.ui.log import words
 from tot_gui.ui.log.links import show_postmortem, show_sessions
 from tot_gui.ui.shell.window import Window
+from tot_gui.ui.terms import add_meanings
 from tot_gui.ui.theme import icon
 from tot_gui.ui.widgets import ElidedLabel, button, clear, column, label, named, row
 
@@ -63,7 +64,7 @@ class RunPreview(QWidget):
             share = named(QProgressBar(maximum=run.sessions, textVisible=False), title)
             share.setValue(count)
             share.setFixedWidth(260)
-            grid.addLayout(row(link, None), at, 0)
+            grid.addLayout(row(add_meanings(link), None), at, 0)
             grid.addWidget(share, at, 1)
             grid.addWidget(label(f"{count:,}"), at, 2)
         return grid

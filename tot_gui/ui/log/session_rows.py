@@ -22,6 +22,7 @@ from tot_gui.thoughts.text import shorten
 from tot_gui.ui.log import words
 from tot_gui.ui.shell.jobs import Latest
 from tot_gui.ui.shell.workspace import Workspace
+from tot_gui.ui.terms import explain_terms
 from tot_gui.ui.theme import icon
 from tot_gui.ui.widgets import plain_tip
 
@@ -159,6 +160,8 @@ class SessionRows(QAbstractTableModel):
             return None
         if role == _Role.TextAlignmentRole:
             return _alignment(COLUMNS[section])
+        if role == _Role.ToolTipRole:
+            return explain_terms(COLUMNS[section].title)
         return COLUMNS[section].title if role == _Role.DisplayRole else None
 
     def data(self, index: Index, role: int = 0) -> Any:
@@ -171,6 +174,8 @@ class SessionRows(QAbstractTableModel):
             return icon(*self.mark(row))
         if role == _Role.AccessibleDescriptionRole:
             return self.result(row)
+        if role == _Role.ToolTipRole and column.field == "status":
+            return explain_terms(self.result(row)) or plain_tip(self.result(row))
         if role == _Role.ToolTipRole and (index.column() or isinstance(row, Run)):
             return plain_tip(shorten(self.text(row, column), 400))
         if role == _Role.ToolTipRole and isinstance(row, Summary):

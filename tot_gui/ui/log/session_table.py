@@ -69,3 +69,5 @@ class SessionTable(QTableView):
                 shown.pop(field, None)
         for at, each in enumerate(COLUMNS):
             self.setColumnHidden(at, each.field not in shown)
+            if 0 < self.columnWidth(at) < (needed := self.horizontalHeader().sectionSizeHint(at)):
+                self.setColumnWidth(at, needed)

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QWidget
 from tot_gui.session.budget import KINDS, Kind, Limits, OverBudgetError
 from tot_gui.thoughts.calls import Usage
 from tot_gui.thoughts.wording import format_money
-from tot_gui.ui.widgets import label, named
+from tot_gui.ui.terms import add_meanings
+from tot_gui.ui.widgets import keep_room, label, named
 
 # The title, and a limit to start from.
 _ROWS = {"calls": ("Calls", 100), "tokens": ("Tokens", 120_000), "cost": ("Money", 1.0)}
@@ -31,11 +32,14 @@ class LimitsForm(QWidget):
         for line, (kind, (is_limited, amount)) in enumerate(self._fields.items(), 1):
             limit = getattr(limits, kind)
             is_limited.setChecked(limit is not None)
-            amount.setEnabled(limit is not None)
             amount.setValue(min(_ROWS[kind][1] if limit is None else limit, _HIGHEST))
-            is_limited.toggled.connect(amount.setEnabled)
-            grid.addWidget(is_limited, line, 0)
-            grid.addWidget(amount, line, 3)
+            unlimited = label("no limit", "dim")
+            grid.addWidget(add_meanings(is_limited), line, 0)
+            grid.addWidget(keep_room(amount), line, 3)
+            grid.addWidget(unlimited, line, 3, _RIGHT)
+            (amount if limit is None else unlimited).hide()
+            is_limited.toggled.connect(amount.setVisible)
+            is_limited.toggled.connect(unlimited.setHidden)
 
     def show_usage(self, used: Usage, ahead: Usage | None) -> None:
         """Once, when the figures are known."""

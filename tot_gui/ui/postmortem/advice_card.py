@@ -9,6 +9,7 @@ from tot_gui.experiments.postmortem import wording
 from tot_gui.experiments.postmortem.bench_trial import problems_to_try
 from tot_gui.experiments.postmortem.findings import Postmortem
 from tot_gui.thoughts.text import shorten
+from tot_gui.ui.terms import add_meanings
 from tot_gui.ui.widgets import button, clear, column, holder, label, restyle, row
 
 _LONGEST_CELL = 36
@@ -36,6 +37,7 @@ class AdviceCard(QFrame):
         restyle(self, "tone", "accent" if advice.estimate else "")
         restyle(self, "role", "" if advice.estimate else "card")
         self._headline.setText(advice.headline)
+        add_meanings(self._headline)
         self._reason.setText(advice.reason)
         tables = [*filter(None, (wording.tabulate_advice(found), wording.tabulate_criteria(found)))]
         clear(self._tables)
@@ -60,6 +62,9 @@ def make_table(rows: Sequence[Sequence[str]]) -> QWidget:
         for at, text in enumerate(cells):
             side = Qt.AlignmentFlag.AlignRight if at else Qt.AlignmentFlag.AlignLeft
             grid.addWidget(
-                label(shorten(text, _LONGEST_CELL), "" if line else "dim"), line, at, side
+                add_meanings(label(shorten(text, _LONGEST_CELL), "" if line else "dim")),
+                line,
+                at,
+                side,
             )
     return holder(grid)

@@ -12,6 +12,7 @@ from tot_gui.log.queries import Filter
 from tot_gui.thoughts.text import counted, shorten
 from tot_gui.ui.log.links import show_sessions
 from tot_gui.ui.shell.window import Window
+from tot_gui.ui.terms import explain_terms
 from tot_gui.ui.widgets import named, plain_tip, restyle
 
 _MOST_ROWS_IN_VIEW = 10
@@ -38,7 +39,9 @@ class FigureLink(QLabel):
     def show_figure(self, figure: Figure) -> None:
         self._ids = ids = figure.ids
         self.setText(figure.text)
-        named(self, figure.text, f"List {counted(len(ids), 'session')}" if ids else "")
+        self.setAccessibleName(figure.text)
+        click = f"A click lists {counted(len(ids), 'session')}." if ids else ""
+        self.setToolTip(explain_terms(figure.text, click))
         restyle(self, "role", "opens" if ids else "inert")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus if ids else Qt.FocusPolicy.NoFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor if ids else Qt.CursorShape.ArrowCursor)

@@ -29,6 +29,7 @@ from tot_gui.ui.postmortem.trial_dialog import ResumeDialog
 from tot_gui.ui.postmortem.try_dialog import TryDialog
 from tot_gui.ui.postmortem.what_if_panel import WhatIfPanel
 from tot_gui.ui.shell.window import Window
+from tot_gui.ui.terms import add_meanings
 from tot_gui.ui.widgets import (
     button,
     clear,
@@ -96,9 +97,9 @@ class PostmortemPage(QWidget):
         self._export = button("Export report…", self._ask_where)
         again = icon_button("refresh", "Read the sessions again", self._read)
         badge = column(None, self._badge, None)
-        title = label("Post-mortem", "title")
+        title = add_meanings(label("Post-mortem", "title"))
         self._rest = button("Score the rest…", self._score_the_rest, "primary")
-        self._scorer = button("Try a scorer…", self._try_a_scorer)
+        self._scorer = add_meanings(button("Try a scorer…", self._try_a_scorer))
         buttons = (self._rest, self._scorer, self._export)
         return row(title, self._runs, again, badge, None, *buttons, spacing=12)
 
@@ -172,10 +173,8 @@ class PostmortemPage(QWidget):
         if progress:
             self._bar.setRange(0, progress.total)
             self._bar.setValue(progress.done)
-        self._badge.hide()
-        self._rest.hide()
-        for each in (self._scorer, self._export):
-            each.setEnabled(False)
+        for each in (self._badge, self._rest, self._scorer, self._export):
+            each.hide()
         self._stack.setCurrentIndex(0)
 
     def _fail(self, error: Exception) -> None:
@@ -205,8 +204,8 @@ class PostmortemPage(QWidget):
     def _show(self, found: Postmortem) -> None:
         self.found = found
         self._badge.setVisible(any(case.settings.is_simulated for case in found.cases))
-        self._export.setEnabled(True)
-        self._scorer.setEnabled(task_for(found.settings).scores_by_model)
+        self._export.show()
+        self._scorer.setVisible(task_for(found.settings).scores_by_model)
         trial = self._trial
         is_unscored = any(case.rescored == "unscored" for case in found.cases)
         self._rest.setVisible(bool(trial and (trial.stored < trial.total or is_unscored)))

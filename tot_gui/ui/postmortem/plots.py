@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGraphicsEllipseItem, QGraphicsItem, QGraphicsScen
 from tot_gui.experiments.postmortem.charts import COLOURS, Chart
 from tot_gui.thoughts.text import counted
 from tot_gui.ui.bench.panel import Panel, stroke
+from tot_gui.ui.terms import add_meanings
 from tot_gui.ui.theme import palette
 from tot_gui.ui.widgets import clear, column, holder, label, named, plain_tip, row
 
@@ -63,9 +64,12 @@ class Plots(QWidget):
             name = label(f"● {line.name}", "small")
             name.setStyleSheet(f"color: {colour}")
             name.setMinimumWidth(12)
-            key.addWidget(name)
+            key.addWidget(add_meanings(name))
         key.addStretch(1)
-        return label(chart.title, "heading", wrap=True), holder(key), view
+        title = add_meanings(
+            label(chart.title, "heading", wrap=True), f"{chart.title} {chart.x_title}"
+        )
+        return title, holder(key), view
 
 
 class Dot(QGraphicsEllipseItem):

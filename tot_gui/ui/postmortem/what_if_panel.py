@@ -19,7 +19,8 @@ from tot_gui.ui.panels.slider import SettingSlider
 from tot_gui.ui.postmortem.figures import FigureLink
 from tot_gui.ui.shell.jobs import Latest
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import button, clear, column, label, named, row
+from tot_gui.ui.terms import add_meanings
+from tot_gui.ui.widgets import button, clear, column, holder, keep_room, label, named, row
 
 _LONGEST_KEEP = 12
 
@@ -44,12 +45,15 @@ class WhatIfPanel(QFrame):
         self._ties = named(QCheckBox(ties.title), "What if ties were kept", ties.help)
         self._ties.clicked.connect(lambda is_on: self.ask(replace(self._change, keep_ties=is_on)))
         self._reset = button("Reset", lambda: self.ask(Change()), "link")
+        keep_room(self._reset)
         self._lines: list[FigureLink] = []
         self._results = column(spacing=4)
+        self._effects = holder(self._results)
+        self._hint = label("Move a slider to see what it would have changed.", "dim", wrap=True)
         about = "The recorded thoughts are cut again. Nothing is stored, and no call is made."
         head = row(label("What if", "heading"), None, self._reset)
-        parts = (head, label(about, "small", wrap=True), self._grid, self._ties, self._results)
-        self.setLayout(column(*parts, None, margin=14, spacing=10))
+        parts = (head, label(about, "small", wrap=True), self._grid, self._ties)
+        self.setLayout(column(*parts, self._hint, self._effects, None, margin=14, spacing=10))
 
     def show_postmortem(self, found: Postmortem) -> None:
         self._found, self._own = found, found.settings
@@ -66,7 +70,9 @@ class WhatIfPanel(QFrame):
             )
             for at in range(1, len(self._seen) + 1)
         ]
-        self._threshold = self._add(len(self._keeps), "Threshold", self._move_threshold)
+        self._threshold = None
+        if found.what_if.thresholds:
+            self._threshold = self._add(len(self._keeps), "Threshold", self._move_threshold)
         names = self._own.rubric.names if found.what_if.has_criteria else []
         self._weights = {
             name: self._add(at, name, partial(self._move_weight, name))
@@ -77,14 +83,14 @@ class WhatIfPanel(QFrame):
     def ask(self, change: Change) -> None:
         self._change, found = change, self._found
         self._place(change.applied_to(self._own))
-        self._reset.setEnabled(change != Change())
+        self._reset.setVisible(change != Change())
         self._replaying.start(lambda _: Trial(change, found.what_if.effect(change)), self._show)
 
     def _add(self, line: int, name: str, moved: Callable[[int], None]) -> Slider:
         slider, figure = SettingSlider(f"What if: {name}", ""), label()
         slider.setPageStep(1)
         slider.valueChanged.connect(moved)
-        self._grid.addWidget(label(shorten(name, 18), "dim"), line, 0)
+        self._grid.addWidget(add_meanings(label(shorten(name, 18), "dim")), line, 0)
         self._grid.addWidget(slider, line, 1)
         self._grid.addWidget(figure, line, 2, Qt.AlignmentFlag.AlignRight)
         return slider, figure
@@ -111,18 +117,19 @@ class WhatIfPanel(QFrame):
             keep = settings.keep_at(level) or self._seen[level - 1]
             slider.place(keep - 1, max(self._most, keep) - 1)
             figure.setText(str(keep))
+        for name, (slider, figure) in self._weights.items():
+            slider.place(round(100 * settings.rubric.shares[name]))
+            figure.setText(f"{settings.rubric.shares[name]:.0%}")
+        self._ties.setChecked(settings.keep_ties)
+        if not self._threshold:
+            return
         (slider, figure), threshold = self._threshold, settings.threshold
         thresholds, merit = self._found.what_if.thresholds, settings.rubric.scale.merit
         passed = (
             0 if threshold is None else sum(merit(each) <= merit(threshold) for each in thresholds)
         )
-        slider.place(passed, max(1, len(thresholds)))
-        slider.setEnabled(bool(thresholds))
+        slider.place(passed, len(thresholds))
         figure.setText("off" if threshold is None else format_score(threshold))
-        for name, (slider, figure) in self._weights.items():
-            slider.place(round(100 * settings.rubric.shares[name]))
-            figure.setText(f"{settings.rubric.shares[name]:.0%}")
-        self._ties.setChecked(settings.keep_ties)
 
     def _show(self, trial: Trial) -> None:
         self.trial = None if trial.change == Change() else trial
@@ -133,4 +140,6 @@ class WhatIfPanel(QFrame):
             self._results.addWidget(self._lines[-1])
         for line, figure in zip(self._lines, figures, strict=True):
             line.show_figure(figure)
+        self._hint.setVisible(self.trial is None)
+        self._effects.setVisible(self.trial is not None)
         self.answered.emit()

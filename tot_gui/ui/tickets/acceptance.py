@@ -11,6 +11,7 @@ from tot_gui.tickets.coding.local.reliability import Reliability
 from tot_gui.ui.bench.panel import Panel, stroke
 from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.shell.window import Window
+from tot_gui.ui.terms import add_meanings
 from tot_gui.ui.theme import palette
 from tot_gui.ui.tickets.state import TicketsState
 from tot_gui.ui.widgets import button, label, named, restyle, row
@@ -24,6 +25,7 @@ class BulkStrip(QFrame):
         self._window, self._state = window, state
         self.setProperty("tone", "accent")
         self._words, self._offer = label(wrap=True), button("", self._ask, "link")
+        add_meanings(self._words, "precision")
         layout = row((self._words, 1), self._offer)
         layout.setContentsMargins(14, 4, 6, 4)
         self.setLayout(layout)

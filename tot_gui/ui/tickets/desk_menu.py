@@ -51,7 +51,7 @@ class DeskButton(QToolButton):
         menu.addSeparator()
         menu.addAction("Rename this desk…", self._rename)
         menu.addAction("New desk for this file…", self._start_afresh)
-        menu.addAction("Delete this desk…", self._delete).setEnabled(len(others) < len(saved))
+        menu.addAction("Delete this desk…", self._delete).setVisible(len(others) < len(saved))
         menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
 
     def _rename(self) -> None:

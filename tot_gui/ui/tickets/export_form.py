@@ -51,7 +51,7 @@ class ExportForm(QWidget):
         }
         refill(self.which, which, "uncoded" * sources.uncoded)
         self.cleaning.setChecked(sources.cleans)
-        self._preview.setEnabled(export is not None)
+        self._preview.setVisible(export is not None)
         self._fault.setText(loaded.export_fault)
         self._form.setRowVisible(self.sheet, self.sheet.count() > 1)
         self._form.setRowVisible(self.which, uncoded < every and bool(uncoded or sources.uncoded))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtWidgets import QComboBox, QFormLayout, QPlainTextEdit, QWidget
 
 from tot_gui.ui.dialogs import Dialog
+from tot_gui.ui.terms import add_meanings
 from tot_gui.ui.widgets import label, named
 
 LONGEST_SHOWN = 20_000  # characters of a ticket
@@ -17,7 +18,8 @@ def form_of(*rows: tuple[str, QWidget]) -> QFormLayout:
     form.setContentsMargins(0, 0, 0, 0)
     form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for title, field in rows:
-        heading = label(title, "dim")
+        heading = add_meanings(label(title, "dim"))
+        heading.setToolTip(field.toolTip() or heading.toolTip())
         heading.setMinimumWidth(_LABEL_WIDTH)
         heading.setBuddy(field)
         form.addRow(heading, field)

@@ -52,7 +52,7 @@ class GroupsDialog(Dialog):
             f"Name each group. {CTRL_CLICK} selects several, to merge or drop them. "
             "The tickets of those that you keep become the examples."
         )
-        tools = row(self._merge, self._drop, None, self.count, label("groups", "dim"), again)
+        tools = row(self._drop, self._merge, None, self.count, label("groups", "dim"), again)
         details = column(
             label("Name", "dim"), self.name, label("Typical tickets", "dim"), spacing=4
         )
@@ -125,8 +125,8 @@ class GroupsDialog(Dialog):
 
     def _show(self) -> None:
         chosen = [self._groups[at] for at in self._selected]
-        self._merge.setEnabled(len(chosen) > 1)
-        self._drop.setEnabled(bool(chosen))
+        self._merge.setVisible(len(chosen) > 1)
+        self._drop.setVisible(bool(chosen))
         self.name.setEnabled(len(chosen) == 1)
         self.name.setText(chosen[0].name if len(chosen) == 1 else "")
         self.name.selectAll()

@@ -85,7 +85,7 @@ class TicketsPage(QWidget):
             self._export,
         )
         header.setContentsMargins(14, 10, 14, 2)
-        self._work = holder(column(questions(state), header, (self.tabs, 1), spacing=0))
+        self._work = holder(column(header, (self.tabs, 1), questions(state), spacing=0))
         earlier = button("Earlier batches", lambda: self._list_batches(earlier))
         self._welcome = empty_state(
             "inbox-full-outline",
@@ -219,7 +219,7 @@ class TicketsPage(QWidget):
         standing = progress.message if progress else _standing(state)
         self._status.setText(" · ".join([standing, *spending]))
         for tab in (self.review, self.results):
-            self.tabs.setTabEnabled(self.tabs.indexOf(tab), coded is not None)
+            self.tabs.setTabVisible(self.tabs.indexOf(tab), coded is not None)
         self.setup.setEnabled(not progress)
         for shown in (self._bar, self._stop):
             shown.setVisible(progress is not None)
@@ -235,7 +235,7 @@ class TicketsPage(QWidget):
             )
         self._code.setEnabled(state.can_code)
         self._step.setEnabled(state.can_code)
-        self._export.setEnabled(coded is not None)
+        self._export.setVisible(coded is not None)
         restyle(self._code, "role", "" if is_done else "primary")
         restyle(self._export, "role", "primary" if is_done else "")
 

@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 from tot_gui.thoughts.snapshot import DiagnosisKind
 from tot_gui.thoughts.text import counted, shorten
 from tot_gui.tickets.batches.outcome import SUGGESTED_GROUPS, Outcome
+from tot_gui.tickets.coding.local.scorer import KEYWORDS_ONLY
 from tot_gui.ui.entry_list import Entry, EntryList
 from tot_gui.ui.shell.window import Window
+from tot_gui.ui.terms import add_meanings
 from tot_gui.ui.tickets.entries import brief, open_tree, ticket_entry
 from tot_gui.ui.tickets.export import ChartDialog
 from tot_gui.ui.tickets.fitting import FitDialog
@@ -96,7 +98,9 @@ class ResultsTab(QWidget):
             return
         self._show_figures(coded)
         results = coded.results
-        self._fit.setVisible(bool(results.labelled) and coded.batch.recipe.method.is_local)
+        method = coded.batch.recipe.method
+        has_weights = method.is_local and method.settings.proposer.model != KEYWORDS_ONLY
+        self._fit.setVisible(bool(results.labelled) and has_weights)
         self.misses.fill(
             [
                 _group(*_DIAGNOSES[kind], rows)
@@ -157,7 +161,8 @@ class ResultsTab(QWidget):
             (results.reviewed, "reviewed by you"),
             (results.flagged, "perhaps none of these"),
         ):
-            self._figures.addWidget(_figure(f"{count:,}", what))
+            if count:
+                self._figures.addWidget(_figure(f"{count:,}", what))
         self._note.setText(" ".join([*notes, *coded.caveats]))
 
     def _pick(self, groups: _Groups) -> None:
@@ -203,4 +208,4 @@ def _figure(value: str, caption: str) -> QFrame:
     frame.setLayout(
         column(label(value, "figure"), ElidedLabel(caption, "dim"), margin=10, spacing=0)
     )
-    return frame
+    return add_meanings(frame, caption)

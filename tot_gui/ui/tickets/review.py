@@ -192,7 +192,8 @@ class ReviewTab(QSplitter):
 
     def _show_news(self) -> None:
         made, advice, coded = self._rulings.made, self._learner.advice, self._coded
-        self._undo.setEnabled(bool(made))
+        self._undo.setEnabled(bool(made))  # for Ctrl+Z
+        self._undo.setVisible(bool(made))
         news = _ORDERS.get(self.views.currentData(), "In the file's order")
         if made and coded:
             rows, code = made[-1].rows, made[-1].code

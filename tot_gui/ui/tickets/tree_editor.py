@@ -47,7 +47,7 @@ class TreeEditor(QWidget):
         header = self.view.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        header.resizeSection(1, 78)
+        header.setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self.view.setExpandsOnDoubleClick(False)
         self.view.itemActivated.connect(self._edit)
         self.view.currentItemChanged.connect(self._enable)
@@ -82,9 +82,9 @@ class TreeEditor(QWidget):
         )
         tools = row(
             (label("Categories", "heading"), 1),
-            self._for_a_tree[0],
-            *self._for_a_category,
             self._undo,
+            *self._for_a_category,
+            self._for_a_tree[0],
             icon_button("format-list-bulleted", "Type a list…", self._type),
             icon_button("folder-open-outline", "Open a list…", self._open),
             self._for_a_tree[1],
@@ -149,11 +149,11 @@ class TreeEditor(QWidget):
 
     def _enable(self) -> None:
         for tool in self._for_a_category:
-            tool.setEnabled(self.view.currentItem() is not None)
+            tool.setVisible(self.view.currentItem() is not None)
         for tool in self._for_a_tree:
-            tool.setEnabled(self._tree is not None)
-        self._suggest.setEnabled(self._state.loaded.export is not None)
-        self._undo.setEnabled(bool(self._earlier))
+            tool.setVisible(self._tree is not None)
+        self._suggest.setVisible(self._state.loaded.export is not None)
+        self._undo.setVisible(bool(self._earlier))
 
     def _use(self, tree: CategoryTree, select: CodePath = ()) -> None:
         sources = self._state.loaded.sources
