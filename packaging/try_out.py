@@ -130,7 +130,7 @@ def window(copy: Copy) -> str:
     if not (sys.platform == "linux" and shutil.which("xdotool") and shutil.which("Xvfb")):
         copy.environment["QT_QPA_PLATFORM"] = "offscreen"
         with running(copy.start(copy.programs / "tot-gui")):
-            wait_until(lambda: copy.tot("sessions"), "the window to open the demo")
+            wait_until(lambda: copy.tot("sessions"), "the window to open the tour")
         return "the window started; no key was pressed, for want of xdotool or Xvfb"
 
     def focus(title: str) -> None:
@@ -144,25 +144,29 @@ def window(copy: Copy) -> str:
     def press(*keys: str) -> None:
         copy.run("xdotool", "key", "--delay", 700, *keys)
 
-    def answers(code: str) -> Callable[[], bool]:
-        return lambda: copy.tot("branches")["answer"] == code
+    def has_code_of_billing() -> bool:
+        return (copy.tot("branches")["answer"] or "").startswith("Billing > ")
 
     with running(copy.start("Xvfb", "-displayfd", 1, "-noreset", stdout=subprocess.PIPE)) as screen:
         assert screen.stdout
         copy.environment["DISPLAY"] = f":{screen.stdout.readline().strip()}"
         with running(copy.start(copy.programs / "tot-gui")):
-            focus("5003")
-            press("space", "space", "space")
-            wait_until(answers("abonelik kayit birinci"), "three steps to end on the wrong code")
-            press("Left", "Left", "Left", "Right", "BackSpace", "space", "space")
-            wait_until(answers(RIGHT_CODE), "the backtrack to mend the code")
+            focus("^Tour")
+            press("space", "BackSpace", "space")
+            wait_until(
+                has_code_of_billing, "a step, a backtrack and a step to reach the right team"
+            )
             press("ctrl+e")
             focus("^Export image")
             press("Return")
             focus("^Export image")
             press("Return")
             wait_until(lambda: list(copy.folder.glob("session-*.png")), "an exported image")
-    return "the window stepped, backtracked and exported an image"
+            focus("^Tour")
+            press("F1")
+            focus("Manual$")  # it has this title once it shows a page
+    expect(any(copy.programs.parent.rglob("_docs/pictures/*.png")), "the manual's pictures")
+    return "the window stepped, backtracked, exported an image and opened the manual"
 
 
 @contextmanager

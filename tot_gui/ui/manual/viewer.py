@@ -19,7 +19,6 @@ _ADDRESS = Qt.ItemDataRole.UserRole
 class ManualViewer(QWidget):
     def __init__(self, window: Window) -> None:
         super().__init__()  # with a parent, it would stay in front, and a dialog would lock it
-        self.setWindowTitle("tot-gui manual")
         self._manual = Manual(manual_folder())
         self.browser = Browser(self._manual)
         self._search = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search")
@@ -91,7 +90,10 @@ class ManualViewer(QWidget):
         self._list.setCurrentRow((self._list.currentRow() + 1) % max(1, self._list.count()))
 
     def _mark_page(self) -> None:
-        if self.browser.page_name and not self._search.text().strip():
+        if not (name := self.browser.page_name):
+            return
+        self.setWindowTitle(f"{self._manual.pages[name].title} – Manual")
+        if not self._search.text().strip():
             self._list.blockSignals(True)
-            self._list.setCurrentRow([*self._manual.pages].index(self.browser.page_name))
+            self._list.setCurrentRow([*self._manual.pages].index(name))
             self._list.blockSignals(False)
