@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from tests.desks import SHOP
 from tests.loopback import Loopback
@@ -105,7 +106,9 @@ def test_a_marker_chooses_its_row_which_can_become_the_baseline(ui, shown):
 
 
 def test_table_and_plots_export(ui, shown, tmp_path):
-    ui.find("Export").menu().actions()[0].trigger()
+    ui.click("Export…")
+    menu = QApplication.activePopupWidget()
+    QTest.mouseClick(menu, Qt.LeftButton, pos=menu.actionGeometry(menu.actions()[0]).center())
     ui.choose_file(tmp_path / "table.csv")
     assert "self-consistency 5" in (tmp_path / "table.csv").read_text("utf-8")
     for name in ("plots.svg", "plots.png", "plots.pdf"):

@@ -27,8 +27,8 @@ async def ask_in_terminal(request: Request) -> str:
     )
     with _interruptible():
         # As bytes, since Windows would read a pipe in the system's old code page.
-        typed = b"".join(takewhile(lambda line: line.strip() != _END.encode(), sys.stdin.buffer))
-    text = decode(typed, strict=False).text.replace("\r\n", "\n")
+        lines = list(takewhile(lambda line: line.strip() != _END.encode(), sys.stdin.buffer))
+    text = decode(b"".join(lines), strict=False).text.replace("\r\n", "\n")
     if not text.strip():
         raise StoppedError("No reply was pasted.", "The replies so far are saved.")
     return text

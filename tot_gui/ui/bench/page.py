@@ -112,10 +112,7 @@ class BenchPage(QWidget):
         self._list = named(QComboBox(), "Experiment", "Every experiment in the log")
         self._list.setFixedWidth(250)
         self._list.activated.connect(lambda: self.shelf.show(self._list.currentData()))
-        self._export, menu = button("Export", lambda: None), QMenu(self)
-        menu.addAction("The table…", self.export_table)
-        menu.addAction("The plots…", self.export_plots)
-        self._export.setMenu(menu)
+        self._export = button("Export…", self._offer_exports)
         self._delete = icon_button("delete-outline", "Delete this experiment", self._ask_to_delete)
         self._new = button("New experiment…", self.ask_for_experiment, "primary")
         title = row(self._title, self._badge, None)
@@ -190,6 +187,13 @@ class BenchPage(QWidget):
         self._resume.setVisible(progress is None)
         self._delete.setVisible(progress is None)
         self._new.setVisible(progress is None)
+
+    def _offer_exports(self) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("The table…", self.export_table)
+        menu.addAction("The plots…", self.export_plots)
+        menu.popup(self._export.mapToGlobal(self._export.rect().bottomLeft()))
 
     def export_table(self) -> None:
         def write(path: Path) -> None:

@@ -112,7 +112,7 @@ def _mentioning(record: Snapshot, search: str) -> list[str]:
 
 def _byline(record: Snapshot) -> str:
     simulated = ["simulated"] if record.graph.settings.is_simulated else []
-    program = record.program and record.program.state
+    program = record.program.state if record.program else None
     state = state_of(record.status, program, record.graph.settings.task)
     status = record.status_in_full if state == record.status else words.RESULTS[state].lower()
     facts = [f"Session {record.id}", status, *usage_facts(record.usage), *simulated]
