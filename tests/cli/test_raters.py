@@ -101,6 +101,7 @@ MEAN = f"Option,{HEAD}|Oak,5,5.5|Elm,7.5,7"
         ({"Ana": ANA, "Ben": BEN}, (5.2, 7.3)),
         ({"Ana": ANA, "Ben": "Criterion,Weight,elm,Oak|ease,40%,9,3|price,60%,9,2"}, (5.2, 7.3)),
         ({"Ana": ANA, "Ben": f"Option,{HEAD}|Oak,2,|Elm,9,9"}, (6.2, 7.3)),
+        ({"Ana": ANA, "Ben": "Option,price (60%)|Oak,2|Elm,9"}, (6.2, 6.5)),
         ({"Ana": ANA, "Ben": BEN, "Cy": ANA}, (18.4 / 3, 20.2 / 3)),
         (
             {"Ana": "Criteria,Oak,Elm|a,+,-|b,S,+", "Ben": "Criteria,Oak,Elm|a,-,+|b,-,+"},
@@ -131,9 +132,17 @@ def test_copies_points_and_summaries_raise_no_question(tot, tmp_path, sheets, wi
     assert tot("compare", save_workbook(tmp_path / "one.xlsx", **sheets))["answer"] == winner
 
 
-def test_sheets_on_different_scales_are_not_offered_as_a_mean(tot, tmp_path):
-    small = "Option,price (1-5),ease (1-5)|Oak,4,5|Elm,2,3"
-    book = save_workbook(tmp_path / "t.xlsx", Ana=small, Ben="Option,price,ease|Oak,1,2|Elm,9,8")
+@pytest.mark.parametrize(
+    "ana",
+    [
+        "Option,price (1-5),ease (1-5)|Oak,4,5|Elm,2,3|Ash,1,1",
+        "Option,price,ease|Oak,#N/A x,8|Elm,6,5|Ash,1,1",
+        "Option,price,ease|Oak,8,8|Elm,6,5|Asj,1,1",
+    ],
+)
+def test_sheets_that_do_not_fit_together_are_not_offered_as_a_mean(tot, tmp_path, ana):
+    ben = "Option,price,ease|Oak,1,2|Elm,9,8|Ash,3,3"
+    book = save_workbook(tmp_path / "team.xlsx", Ana=ana, Ben=ben)
     said = tot("compare", book, status=2)
     assert ("differently" in said, "mean" in said) == (True, False)
 

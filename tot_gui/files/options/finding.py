@@ -87,8 +87,10 @@ def find_tables(path: Path, sheet: str | None = None) -> Tables:
         tried += own
     listed = [each for each in tried if each.evidence[0]] or [e for e in tried if e.matrix] or tried
     best = max(listed, key=lambda each: each.evidence)
+    alike = _list_raters(best, tried)
+    listed += [each for each in alike if each not in listed]  # one who left much blank
     tables = Tables([each.grid for each in listed], listed.index(best), every)
-    if raters := _list_raters(best, listed):
+    if raters := {listed.index(each): each.matrix for each in alike if each.matrix}:
         if (found := find_summary([*map(read_opinion, raters.values())])) is not None:
             summary = raters.pop(at := list(raters)[found])
             if _list_weights(summary) == _list_weights(best.matrix):
@@ -100,17 +102,17 @@ def find_tables(path: Path, sheet: str | None = None) -> Tables:
     return tables
 
 
-def _list_raters(best: _Tried, listed: Sequence[_Tried]) -> dict[int, Matrix]:
+def _list_raters(best: _Tried, tried: Sequence[_Tried]) -> list[_Tried]:
     """Find the tables that give their own ratings to what the likeliest rates, with that first."""
     if not (first := best.matrix) or first.is_pairwise:
-        return {}
+        return []
     # Scores beside measurements were worked out from those.
-    alike = [(listed.index(best), first)] + [
-        (at, each.matrix)
-        for at, each in enumerate(listed)
+    alike = [(best, first)] + [
+        (each, each.matrix)
+        for each in tried
         if each.matrix and each is not best and _is_scored(each.matrix) == _is_scored(first)
     ]
-    return dict(alike[at] for at in find_raters([read_opinion(each) for _, each in alike]))
+    return [alike[at][0] for at in find_raters([read_opinion(each) for _, each in alike])]
 
 
 def _list_weights(matrix: Matrix | None) -> dict[str, float | None]:
@@ -118,7 +120,13 @@ def _list_weights(matrix: Matrix | None) -> dict[str, float | None]:
 
 
 def _is_scored(matrix: Matrix) -> bool:
-    return all(each.signs or (each.way and not each.is_measured) for each in matrix.factors)
+    """Goes by most of its cells, as a mistyped one leaves every criterion's direction in doubt."""
+    votes = [
+        bool(each.signs or (not each.is_measured and (each.way or cells.is_score(cell))))
+        for each in matrix.factors
+        for cell in filter(None, each.cells)
+    ]
+    return 4 * sum(votes) >= 3 * len(votes)
 
 
 def _ask_about_raters(tables: Tables, raters: Mapping[int, Matrix]) -> Tables:
@@ -131,7 +139,7 @@ def _ask_about_raters(tables: Tables, raters: Mapping[int, Matrix]) -> Tables:
         {names[at]: (tables.find_layout(at, Choices()), each) for at, each in raters.items()}
     )
     joined = _try(grid, ()).matrix
-    if not (joined and joined.raters and all(_is_read_alike(e, joined) for e in raters.values())):
+    if not (joined and _is_true_to(joined, [*raters.values()])):
         return replace(tables, question=Question("table", f"{text}?", flag))
     count = len(tables.grids)
     flag += f", or --table {count + 1} for the raters' mean"
@@ -139,11 +147,15 @@ def _ask_about_raters(tables: Tables, raters: Mapping[int, Matrix]) -> Tables:
     return replace(tables, grids=[*tables.grids, grid], question=question, joined=count)
 
 
-def _is_read_alike(own: Matrix, joined: Matrix) -> bool:
-    """Whether joining kept each criterion's direction and scale."""
+def _is_true_to(joined: Matrix, raters: Sequence[Matrix]) -> bool:
+    """Whether joining kept each direction and scale, and made no option of another spelling."""
     kept = {(name_key(each.name), each.way, each.top, each.span) for each in joined.factors}
-    return not (own.raters or own.questions) and all(
-        (name_key(each.name), each.way, each.top, each.span) in kept for each in own.factors
+    own = {(name_key(e.name), e.way, e.top, e.span) for each in raters for e in each.factors}
+    return (
+        bool(joined.raters)
+        and own <= kept
+        and not any(each.raters or each.questions for each in raters)
+        and len({*joined.options}) == max(len(each.options) for each in raters)
     )
 
 
