@@ -1,5 +1,6 @@
 """Where the program's data and the user's files live, and how a file is safely replaced."""
 
+import errno
 import os
 import uuid
 from collections.abc import Iterator
@@ -16,9 +17,17 @@ _PACKAGE = Path(__file__).parent
 
 
 def resource(*parts: str) -> Path:
-    """A shipped data file: inside the package once installed, beside it in a checkout."""
-    packaged = _PACKAGE / "_resources"
-    return (packaged if packaged.is_dir() else _PACKAGE.parent / "resources").joinpath(*parts)
+    return _find_shipped("resources").joinpath(*parts)
+
+
+def manual_folder() -> Path:
+    return _find_shipped("docs")
+
+
+def _find_shipped(folder: str) -> Path:
+    """Inside the package once installed, beside it in a checkout."""
+    packaged = _PACKAGE / f"_{folder}"
+    return packaged if packaged.is_dir() else _PACKAGE.parent / folder
 
 
 def data_folder() -> Path:
@@ -48,13 +57,19 @@ def replacing(path: Path, *, is_backup: bool = False) -> Iterator[Path]:
         yield scratch
         scratch.replace(path)
     except OSError as error:
-        raise TotError(
-            f"{path} cannot be written: {error.strerror or error}.",
-            "Choose another place, or free some space.",
-        ) from error
+        cause = f"{path} cannot be written: {error.strerror or error}."
+        raise TotError(cause, _advise(path, error)) from error
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def _advise(path: Path, error: OSError) -> str:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "Free some space, or choose another place."
+    if isinstance(error, PermissionError) and os.path.isfile(path):  # noqa: PTH113 - never raises
+        return "If it is open in another program, close it there. Or choose another name."
+    return "Choose another place."
 
 
 def _is_open_database(path: Path) -> bool:
