@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from tot_gui.drawing.boxes import WAYPOINT
 from tot_gui.drawing.camera import SMALLEST_PRINT, Camera
 from tot_gui.drawing.marks import Marks
 from tot_gui.drawing.palette import Palette
@@ -38,16 +39,17 @@ class Frame:
     def shows_dots(self) -> bool:
         return shows_dots(self.scene, self.camera)
 
-    @property
-    def is_terse(self) -> bool:
-        """Whether there are too many cards in view for more than a title and score on each."""
-        return len(self.scene) > MOST_MEASURED and self.camera.zoom < SMALLEST_PRINT
-
     @cached_property
     def reach(self) -> tuple[Ints, float, float]:
         margin = _OVERHANG * self.print_scale
         area = self.area.adjusted(-margin, -margin, margin, margin)
         return self.scene.reach(self.camera.rect_to_scene(area))
+
+    @cached_property
+    def boxes(self) -> Ints:
+        """Those in view."""
+        found = self.scene.box_spans.within(*self.reach)
+        return found[np.not_equal(self.scene.boxes.kind[found], WAYPOINT)]
 
     @property
     def scales(self) -> tuple[float, float]:
