@@ -166,7 +166,7 @@ class CardPainter:
             draw_line(self.painter, left, middle, line, style, self._title_ink(face))
 
     def _one_line(self, left: float, right: float, middle: float, face: Face) -> None:
-        is_narrow = right - left < _NARROWEST_WITH_SIGN
+        is_narrow = _SHORTEST_LABEL < right - left < _NARROWEST_WITH_SIGN
         if width_of(face.score, LABEL) <= right - left:
             right = self._score(right, middle, face, LABEL)
         room, sign = right - left, _ICON + 4

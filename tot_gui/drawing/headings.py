@@ -33,7 +33,7 @@ def paint_headings(painter: QPainter, frame: Frame) -> None:
     top_down = scene.arrangement.top_down
     content = frame.camera.rect_to_pixels(scene.bounds)
     if content.left() < band.right() - 1 if top_down else content.top() < band.bottom() - 1:
-        painter.fillRect(band, colour(palette.canvas, 0.97))
+        painter.fillRect(band, colour(palette.canvas))
 
     pitch = frame.scales[0] * scene.pitch
     stride = _round_up(_LEAST_ROOM[top_down] / pitch)
