@@ -157,7 +157,7 @@ def window(copy: Copy) -> str:
                 has_code_of_billing, "a step, a backtrack and a step to reach the right team"
             )
             press("ctrl+e")
-            focus("^Export image")
+            focus("^Export$")
             press("Return")
             focus("^Export image")
             press("Return")

@@ -59,4 +59,6 @@ def test_a_picture_and_a_report_embed_no_address_that_a_thought_names(qapp, tot,
         tot("export", session.id, tmp_path / name)
     report = MarkdownIt().render((tmp_path / "a.md").read_text("utf-8"))
     assert "a.invalid" in report and "<img" not in report
-    assert not re.search(r"<(image|img)|href=|url\((?!#|data:font/)", (tmp_path / "a.svg").read_text("utf-8"))
+    assert not re.search(
+        r"<(image|img)|href=|url\((?!#|data:font/)", (tmp_path / "a.svg").read_text("utf-8")
+    )

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtGui import QGuiApplication, QImage
 
 from tot_gui.ui.canvas.canvas import Canvas
-from tot_gui.ui.images.dialog import ExportDialog
+from tot_gui.ui.exporting.dialog import ExportDialog
 
 
 @pytest.fixture
@@ -25,9 +25,9 @@ def export(ui, dialog, path):
 
 
 def test_the_file_is_what_the_preview_promised(ui, dialog, tmp_path):
-    assert dialog.preview.image.pixelColor(2, 2).lightness() > 200
+    assert dialog.page.preview.image.pixelColor(2, 2).lightness() > 200
     choose(ui, dialog, "Colours", "dark")
-    assert dialog.preview.image.pixelColor(2, 2).lightness() < 50
+    assert dialog.page.preview.image.pixelColor(2, 2).lightness() < 50
     promised = ui.text(dialog)
     export(ui, dialog, tmp_path / "tree.png")
     image = QImage(str(tmp_path / "tree.png"))

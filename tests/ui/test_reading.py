@@ -13,7 +13,7 @@ from tot_gui.session.session import Session
 from tot_gui.tasks.demo.task import demo_problem
 from tot_gui.thoughts.thought import Thought
 from tot_gui.ui.canvas.canvas import Canvas
-from tot_gui.ui.images.dialog import ExportDialog
+from tot_gui.ui.exporting.dialog import ExportDialog
 from tot_gui.ui.progress.plot import ProgressPlot
 from tot_gui.ui.reading.pane import ReadingPane
 

@@ -22,7 +22,11 @@ _OPTIONS = (
     click.option("--until", type=_DAY, help="Started on this day or earlier."),
     click.option("--task", help="Such as problem, ticket or game24."),
     click.option("--model", help="The model's name, or simulator, local or manual."),
-    click.option("--status", type=click.Choice(get_args(Status)), help="How the search stands."),
+    click.option(
+        "--status",
+        type=click.Choice([*get_args(Status), "ended"]),
+        help="How the search stands. Another program's history with no winner has ended.",
+    ),
     click.option(
         "--diagnosis",
         type=click.Choice(get_args(DiagnosisKind)),

@@ -30,6 +30,11 @@ def same_meaning_key(text: str) -> str:
     return " ".join(text.casefold().split()).rstrip(".!。")
 
 
+def file_stem(title: str) -> str:
+    """A name to suggest for a file. It is empty if the title has no letter or digit."""
+    return "-".join(re.findall(r"\w+", title.lower()))[:50]
+
+
 def in_words(names: Sequence[str], most: int = 8) -> str:
     """As in “a, b and c”. Those past the `most` are only counted."""
     shown = [shorten(name, 40) for name in names[:most]]

@@ -4,7 +4,7 @@ from tot_gui.log.store import Log
 from tot_gui.ui import (
     bench,
     canvas,
-    images,
+    exporting,
     log,
     manual,
     models,
@@ -39,7 +39,7 @@ _FEATURES = (
     canvas,
     reading,
     progress,
-    images,
+    exporting,
     models,
     problems,
     scoring,

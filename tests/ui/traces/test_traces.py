@@ -81,15 +81,15 @@ def test_the_export_dialog_previews_copies_and_saves(ui, tmp_path):
     dialog = ui.dialog()
     QTest.keyClick(dialog.kinds, Qt.Key.Key_Down)
     ui.settle()
-    assert "Risks" in dialog.preview.toPlainText()
-    assert "<table" in dialog.preview.toHtml()
+    assert "Risks" in dialog.page.preview.toPlainText()
+    assert "<table" in dialog.page.preview.toHtml()
     QTest.keyClick(dialog.kinds, Qt.Key.Key_End)
     ui.settle()
     ui.click("Copy", dialog)
     assert QApplication.clipboard().text().startswith("flowchart LR")
     ui.press("Ctrl+Shift+E")
-    ui.dialog().kinds.highlight(1)
-    ui.click("Save…", ui.dialog())
+    ui.dialog().kinds.highlight(2)
+    ui.click("Export…", ui.dialog())
     ui.choose_file(tmp_path / "plan.md")
     assert {each.name for each in tmp_path.glob("plan*")} == {"plan.md", "plan-tree.png"}
 
@@ -98,14 +98,14 @@ def test_the_brief_is_previewed_copied_as_rich_text_and_saved_as_a_pdf(ui, log, 
     ui.workspace.open(decide(log, VENDORS, below=PLANS).id)
     ui.settle()
     ui.trigger("export.plan")
-    assert ui.dialog().preview.toHtml().count("<img") == 1
+    assert ui.dialog().page.preview.toHtml().count("<img") == 1
     ui.click("Copy", ui.dialog())
     copied = QApplication.clipboard().mimeData()
     assert "Decision: Maple Support › Yearly contract" in copied.text()
     assert "<table" in copied.html() and 'src="data:image/png' in copied.html()
     assert copied.formats() == ["text/plain", "text/html"]
     ui.trigger("export.plan")
-    ui.click("Save…", ui.dialog())
+    ui.click("Export…", ui.dialog())
     assert ui.dialog().selectedFiles()[0].endswith("-brief.pdf")
     ui.choose_file(tmp_path / "brief.pdf")
     assert [each.read_bytes()[:4] for each in tmp_path.glob("brief*")] == [b"%PDF"]
@@ -118,23 +118,28 @@ def test_the_example_tickets_are_exported_only_when_ticked(ui, log, tmp_path):
     for is_ticked in (True, False):
         ui.press("Ctrl+Shift+E")
         dialog = ui.dialog()
-        box = dialog.findChild(QCheckBox)
+        box = dialog.page.findChild(QCheckBox)
         assert not box.isVisible()
-        dialog.kinds.highlight(4)
+        dialog.kinds.highlight(5)
         assert box.isVisible() and not box.isChecked()
         box.setChecked(is_ticked)
-        ui.click("Save…", dialog)
+        ui.click("Export…", dialog)
         ui.choose_file(path)
         assert (desk.examples[0].text in path.read_text("utf-8")) == is_ticked
 
 
 def test_the_journal_is_remembered_and_a_failed_write_is_reported(ui, tmp_path):
-    ui.trigger("export.journal")
+    def add_to_journal():
+        ui.press("Ctrl+E")
+        ui.dialog().kinds.highlight(3)
+        ui.click("Export…", ui.dialog())
+
+    add_to_journal()
     ui.choose_file(tmp_path / "gone" / "team.md")
     assert "cannot be written" in ui.banner
-    ui.trigger("export.journal")
+    add_to_journal()
     ui.choose_file(tmp_path / "team.md")
-    ui.trigger("export.journal")
+    add_to_journal()
     assert ui.dialog().selectedFiles() == [str(tmp_path / "team.md")]
 
 

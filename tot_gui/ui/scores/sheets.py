@@ -1,6 +1,5 @@
 """Sending colleagues a blank score sheet, and taking their replies in."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -18,7 +17,7 @@ from tot_gui.session.session import Session
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.ratings import spell_rating
-from tot_gui.thoughts.text import in_words
+from tot_gui.thoughts.text import file_stem, in_words
 from tot_gui.ui.dialogs import ask_for_file
 from tot_gui.ui.shell.banner import Offers, Tone
 from tot_gui.ui.shell.window import SEARCH, Window
@@ -35,7 +34,7 @@ def save_blank(window: Window) -> None:
             lambda _: write_blank_sheet(snapshot, path), lambda _: window.banner.say(said, "good")
         )
 
-    stem = "-".join(re.findall(r"\w+", snapshot.title.lower()))[:50] or "decision"
+    stem = file_stem(snapshot.title) or "decision"
     ask_for_file(
         window, "Save a blank score sheet", "Workbook (*.xlsx)", write, f"{stem}-scores.xlsx"
     )

@@ -56,7 +56,8 @@ class ThoughtActions(QObject):
                 "arrow-u-left-top",
                 "Give up on the selected or leading thought, and go on from the next best",
                 lambda: workspace.can_edit,
-                applies=lambda: len(workspace.stored or ()) > 1,
+                # While busy too, so that its key may follow the first step at once.
+                applies=lambda: len(workspace.stored or ()) > 1 or workspace.is_busy,
             ),
             Action(
                 "thought.prune",

@@ -15,6 +15,7 @@ from tot_gui.thoughts.text import counted, format_score, shorten
 from tot_gui.thoughts.thought import Thought
 from tot_gui.thoughts.titles import is_a_page, is_long, title_of
 from tot_gui.ui.shell.window import Window
+from tot_gui.ui.terms import add_meanings
 from tot_gui.ui.theme import icon
 from tot_gui.ui.traces.diagnosing import repair_for
 from tot_gui.ui.widgets import Fold, button, clear, column, holder, label, named, restyle, row
@@ -91,6 +92,7 @@ class ResultStrip(QFrame):
         self._sign.setAccessibleName(look.replace("_", " "))
         headline, detail = close_call or _words(record)
         self.headline.setText(headline)
+        add_meanings(self.headline, look.replace("_", " ").replace("lost final", "last"))
         self.detail.setText(detail)
         self.detail.setVisible(bool(detail))
         advice = "" if self._workspace.is_touring else _split_remedy(record)[1]

@@ -1,13 +1,12 @@
 """The brief, the journal, and the session as text for other tools."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
-from PySide6.QtCore import QStringListModel, Qt, QUrl
+from PySide6.QtCore import QStringListModel, Qt, QUrl, Signal
 from PySide6.QtGui import (
     QDesktopServices,
     QImage,
@@ -17,7 +16,7 @@ from PySide6.QtGui import (
     QTextDocument,
     QTextOption,
 )
-from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QTextEdit
+from PySide6.QtWidgets import QApplication, QCheckBox, QTextEdit, QWidget
 
 from tot_gui import preferences
 from tot_gui.drawing.lettering import note_letters
@@ -25,20 +24,20 @@ from tot_gui.drawing.missing_letters import describe_missing
 from tot_gui.drawing.palette import LIGHT
 from tot_gui.drawing.typefaces import CODE, make_font
 from tot_gui.thoughts.snapshot import Snapshot
+from tot_gui.thoughts.text import file_stem
 from tot_gui.ui.dialogs import Dialog, ask_for_file
-from tot_gui.ui.entry_list import Entry, EntryList
-from tot_gui.ui.shell.actions import Action
+from tot_gui.ui.entry_list import Entry
 from tot_gui.ui.shell.jobs import Latest
 from tot_gui.ui.shell.window import Window
-from tot_gui.ui.widgets import button, column, named, row
+from tot_gui.ui.widgets import column, named
 
 _BRIEF, _PLAN, _JOURNAL = ".pdf", "plan", ".md"
-_KINDS = {
+KINDS = {
     _BRIEF: Entry("Brief", "A PDF, or copy it into mail", "file-document-outline"),
     _PLAN: Entry("Plan report", "Markdown, with an appendix", "language-markdown-outline"),
-    _JOURNAL: Entry("Journal entry", "Added to a Markdown journal", "notebook-outline"),
+    _JOURNAL: Entry("Journal entry", "Added to a Markdown file", "notebook-outline"),
     ".txt": Entry("Text tree", "For a message or a terminal", "file-tree-outline"),
-    ".json": Entry("Whole session", "JSON with calls and undone steps", "code-json"),
+    ".json": Entry("Whole session", "JSON, with every call", "code-json"),
     ".graphml": Entry("GraphML", "For Gephi, yEd or networkx", "graph-outline"),
     ".dot": Entry("DOT", "For Graphviz", "sitemap-outline"),
     ".mmd": Entry("Mermaid", "For wikis and pull requests", "chart-timeline-variant"),
@@ -57,80 +56,38 @@ class _Exports(Struct):
     journal: str = ""
 
 
-def add_export_actions(window: Window) -> None:
-    window.commands.add(
-        Action(
-            "export.text",
-            "Export report or data…",
-            "File",
-            210,
-            lambda: TextExportDialog(window).open(),
-            ("Ctrl+Shift+E",),
-            "file-export-outline",
-            "A brief, a journal entry, a text tree, JSON, GraphML, DOT or Mermaid",
-        ),
-        Action(
-            "export.plan",
-            "Export the brief…",
-            "File",
-            211,
-            lambda: TextExportDialog(window, "Export the brief", (_BRIEF, _PLAN)).open(),
-            icon="file-document-outline",
-        ),
-        Action(
-            "export.journal",
-            "Add to the journal…",
-            "File",
-            212,
-            lambda: _save(window, window.workspace.record, _JOURNAL),
-            icon="notebook-outline",
-        ),
-    )
+class TextPage(QWidget):
+    changed = Signal()
 
-
-class TextExportDialog(Dialog):
-    def __init__(
-        self,
-        window: Window,
-        title: str = "Export report or data",
-        kinds: Sequence[str] = (*_KINDS,),
-    ) -> None:
-        super().__init__(window, title, "Save…")
-        self._offered = kinds
-        self._window, self._record = window, window.workspace.record
+    def __init__(self, window: Window, dialog: Dialog) -> None:
+        super().__init__()
+        self._window, self._dialog, self._record = window, dialog, window.workspace.record
+        self._kind = _BRIEF
+        self.can_copy = False
         self._rendering = Latest(window.jobs, self)
         self._shown = _Rendered("")
         self.preview = named(QTextEdit(), "Preview")
         self.preview.setReadOnly(True)
         self.preview.setTabChangesFocus(True)
         self.preview.setWordWrapMode(QTextOption.WrapMode.WordWrap)
-        self.kinds = EntryList("Format", lambda at: _KINDS[kinds[at]])
-        self.kinds.setFixedWidth(262)
-        self.kinds.set_count(len(kinds))
-        self._copy = button("Copy", self._copy_text)
-        self.buttons.addButton(self._copy, self.buttons.ButtonRole.ActionRole)
         self._with_inputs = QCheckBox("Add the example tickets, which hold other customers' text")
         self._with_inputs.setToolTip("The local scorer needs them to go on with the session")
         self._with_inputs.toggled.connect(self._render)
-        self.body.addLayout(row(self.kinds, (column((self.preview, 1), self._with_inputs), 1)))
-        self.kinds.highlight(0)
-        self.kinds.selectionModel().currentChanged.connect(self._render)
-        self.kinds.setFocus()
-        self.resize(min(1080, window.width() - 40), min(820, window.height() - 40))
+        self.setLayout(column((self.preview, 1), self._with_inputs))
+
+    def show_kind(self, kind: str) -> None:
+        self._kind = kind
         self._render()
 
-    @property
-    def _kind(self) -> str:
-        return self._offered[self.kinds.current or 0]
-
-    def submit(self) -> None:
-        self.accept()
+    def save(self) -> None:
+        self._dialog.accept()
         _save(self._window, self._record, self._kind, self._with_inputs.isChecked())
 
     def _render(self) -> None:
         from tot_gui.files.stored_inputs import has_tables
 
-        self._copy.setEnabled(False)
+        self.can_copy = False
+        self.changed.emit()
         if record := self._record:
             kind, with_inputs = self._kind, self._with_inputs.isChecked()
             self._with_inputs.setVisible(kind == ".json" and has_tables(record))
@@ -139,7 +96,8 @@ class TextExportDialog(Dialog):
 
     def _show(self, rendered: _Rendered) -> None:
         self._shown, text = rendered, rendered.text
-        self._copy.setEnabled(True)
+        self.can_copy = True
+        self.changed.emit()
         if len(text) > _LONGEST_PREVIEW:
             text = f"{text[:_LONGEST_PREVIEW]}\n\n… and more, which is saved and copied too."
         document = self.preview.document()
@@ -170,7 +128,7 @@ class TextExportDialog(Dialog):
                 cursor.insertBlock()
             cursor.insertImage(page)
 
-    def _copy_text(self) -> None:
+    def copy(self) -> None:
         # Qt must make it: one made in Python can crash the exit while the clipboard holds it.
         maker = QStringListModel([""])
         copied = maker.mimeData([maker.index(0)])
@@ -179,8 +137,8 @@ class TextExportDialog(Dialog):
         if self._shown.html:
             copied.setHtml(self._shown.html)
         QApplication.clipboard().setMimeData(copied)
-        self._window.banner.say(f"Copied: {_KINDS[self._kind].title}.", "good")
-        self.accept()
+        self._window.banner.say(f"Copied: {KINDS[self._kind].title}.", "good")
+        self._dialog.accept()
 
 
 def _render(record: Snapshot, kind: str, with_inputs: bool, pixel_ratio: float) -> _Rendered:
@@ -214,16 +172,13 @@ def _save(window: Window, record: Snapshot | None, kind: str, with_inputs: bool 
 
     if record is None:
         return
-    ending, title = ".md" if kind == _PLAN else kind, _KINDS[kind].title
-    stem = "-".join(re.findall(r"\w+", record.title.lower()))[:50] or "session"
+    ending, title = ".md" if kind == _PLAN else kind, KINDS[kind].title
+    stem = file_stem(record.title) or "session"
     name = stem + {_BRIEF: "-brief", _PLAN: "-plan"}.get(kind, "") + ending
     if kind == _JOURNAL:
         name = preferences.load("exports", _Exports).journal or JOURNAL
     write = partial(_write, window, record, kind, with_inputs)
-    ask_for_file(window, title, f"{title} (*{ending})", write, name)
-    if kind == _JOURNAL:  # it is added to, so there is nothing to warn of
-        dialog = window.findChildren(QFileDialog)[-1]
-        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+    ask_for_file(window, title, f"{title} (*{ending})", write, name, appends=kind == _JOURNAL)
 
 
 def _write(window: Window, record: Snapshot, kind: str, with_inputs: bool, path: Path) -> None:

@@ -93,6 +93,7 @@ def copy_image(
     def hand_over(result: tuple[QImage, str]) -> None:
         image, note = result
         QGuiApplication.clipboard().setImage(image)
+        window.exported.emit()
         size = f"{image.width():,} × {image.height():,}"
         window.banner.say(
             f"Copied an image of {size} pixels. {note}", "warning" if note else "good"

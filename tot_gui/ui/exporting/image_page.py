@@ -7,8 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QLineEdit, QWidget
 
 from tot_gui import preferences
 from tot_gui.drawing.lettering import note_letters
@@ -27,8 +28,8 @@ from tot_gui.search.strategies import name_of
 from tot_gui.thoughts.control import Control
 from tot_gui.thoughts.text import shorten
 from tot_gui.ui.dialogs import Dialog, ask_for_file
-from tot_gui.ui.images.preview import Preview
-from tot_gui.ui.images.subject import Choices, choices_as_on_canvas, copy_image, subject_of
+from tot_gui.ui.exporting.preview import Preview
+from tot_gui.ui.exporting.subject import Choices, choices_as_on_canvas, copy_image, subject_of
 from tot_gui.ui.shell.jobs import Latest
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.widgets import button, choice, column, label, named, row
@@ -52,9 +53,12 @@ _SWITCHES = {
 _PREVIEW_SIDE = 1800
 
 
-class ExportDialog(Dialog):
-    def __init__(self, window: Window) -> None:
-        super().__init__(window, "Export image", "Export…")
+class ImagePage(QWidget):
+    changed = Signal()
+
+    def __init__(self, window: Window, dialog: Dialog) -> None:
+        super().__init__()
+        self._dialog = dialog
         self._window, self._subject = window, subject_of(window)
         self._previewing = Latest(window.jobs, self)
         self._writing: Control | None = None
@@ -62,8 +66,8 @@ class ExportDialog(Dialog):
         self.preview, self._facts = Preview(), label("", "dim", wrap=True)
         self._note = label("", "warning", wrap=True)
 
-        form = QFormLayout()
-        boxes = (self._extent, self._format, self._page, self._theme, self._pruned)
+        self._form = form = QFormLayout()
+        boxes = (self._format, self._extent, self._theme, self._page, self._pruned)
         for field in (*boxes, self._scale):
             form.addRow(field.accessibleName(), field)
         switches = column(*self._switches.values(), self._each_step)
@@ -75,25 +79,25 @@ class ExportDialog(Dialog):
             use = partial(self._caption.setText, diagnosis)
             caption.addWidget(button("Use the diagnosis", use, "link"))
         picture = column((self.preview, 1), caption, self._facts, self._note, spacing=4)
-        self.body.addLayout(row((picture, 1), options, spacing=18))
-        self._copy = button("Copy", self._copy_image)
-        self.buttons.addButton(self._copy, self.buttons.ButtonRole.ActionRole)
-        self.resize(min(1040, window.width() - 40), min(640, window.height() - 40))
+        self.setLayout(row((picture, 1), options, spacing=18))
 
         for box in boxes:
-            box.currentIndexChanged.connect(self._refresh)
+            box.currentIndexChanged.connect(self.refresh)
         for switch in (*self._switches.values(), self._each_step, self._is_coloured):
-            switch.toggled.connect(self._refresh)
-        self._scale.valueChanged.connect(self._refresh)
-        self._caption.textChanged.connect(self._refresh)
-        self.rejected.connect(lambda: self._writing and self._writing.stop())
-        self._refresh()
+            switch.toggled.connect(self.refresh)
+        self._scale.valueChanged.connect(self.refresh)
+        self._caption.textChanged.connect(self.refresh)
+        dialog.rejected.connect(lambda: self._writing and self._writing.stop())
 
-    def submit(self) -> None:
+    @property
+    def can_copy(self) -> bool:
+        return not (self._is_series or self._is_web)
+
+    def save(self) -> None:
         ending = self._format.currentData()
         name = f"session-{self._subject.record.id}{ending}"
         filters = f"{_FORMATS[ending]} (*{ending})"
-        ask_for_file(self, "Export image", filters, self._write, save_as=name)
+        ask_for_file(self._dialog, "Export image", filters, self._write, save_as=name)
 
     def _make_controls(self, choices: Choices) -> None:
         options, graph = choices.options, self._subject.record.graph
@@ -150,16 +154,17 @@ class ExportDialog(Dialog):
             **switches,
         )
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         subject, options, is_view = self._subject, self._options(), self._is_view
         ending, switches = self._format.currentData(), self._switches
-        self._scale.setEnabled(ending == ".png")
-        self._copy.setEnabled(not (self._is_series or self._is_web))
-        for control in (self._pruned, switches["full_text"]):
-            control.setEnabled(not is_view)
-        for control in (self._page, self._each_step):
-            control.setEnabled(not (is_view or self._is_web))
-        switches["top_down"].setEnabled(not (is_view or options.page))
+        has_pages = not (is_view or self._is_web)
+        self._form.setRowVisible(self._scale, ending == ".png")
+        self._form.setRowVisible(self._pruned, not is_view)
+        self._form.setRowVisible(self._page, has_pages)
+        self._each_step.setVisible(has_pages)
+        switches["full_text"].setVisible(not is_view)
+        switches["top_down"].setVisible(not (is_view or options.page))
+        self.changed.emit()
 
         def paint(control: Control) -> tuple[Fitted, QImage]:
             sheet = subject.sheet(options, ending, current_view=is_view)
@@ -170,7 +175,7 @@ class ExportDialog(Dialog):
             missing = "" if ending == WEB_PAGE else describe_missing(letters)
             return dataclasses.replace(fitted, note=f"{fitted.note} {missing}".strip()), image
 
-        self._previewing.start(paint, self._show_preview, failed=self.show_error)
+        self._previewing.start(paint, self._show_preview, failed=self._dialog.show_error)
 
     def _show_preview(self, result: tuple[Fitted, QImage]) -> None:
         fitted, image = result
@@ -187,15 +192,15 @@ class ExportDialog(Dialog):
         self._note.setText(fitted.note)
         self._note.setVisible(bool(fitted.note))
 
-    def _copy_image(self) -> None:
+    def copy(self) -> None:
         copy_image(self._window, self._subject, self._options(), current_view=self._is_view)
         self._remember()
-        self.accept()
+        self._dialog.accept()
 
     def _write(self, path: Path) -> None:
         subject, options = self._subject, self._options()
         is_view, is_series = self._is_view, self._is_series
-        close, failed = self.outcomes()
+        close, failed = self._dialog.outcomes()
 
         def write(control: Control) -> Written:
             if is_series:
@@ -207,6 +212,7 @@ class ExportDialog(Dialog):
             message = f"{written.summary} {written.note}"
             self._window.banner.say(message, "warning" if written.note else "good")
             self._remember()
+            self._window.exported.emit()
             close(written)
 
         self._writing = self._window.jobs.start(
