@@ -49,7 +49,7 @@ def test_a_search_is_diagnosed_only_once_it_is_over(demo):
     ("expected", "fields", "kind", "words"),
     [
         ("O0.", {}, "solved", "is right"),
-        ("o1", {}, "lost_final_pick", "It scored 7 to 9"),
+        ("o1", {}, "lost_final_pick", "It scored 7, against 9"),
         ("o2", {"keep": 2}, "pruned", "tied at the cut-off"),
         ("o3", {"keep": 2}, "pruned", "keep 4 instead of 2"),
         ("o3", {"keep_half": True}, "pruned", "more than half"),

@@ -172,7 +172,7 @@ def test_an_exported_image_is_coloured_as_the_canvas_is(ui, pane, tmp_path):
     ui.click("Export…", dialog)
     ui.choose_file(tmp_path / "tree.svg")
     svg = (tmp_path / "tree.svg").read_text("utf-8")
-    assert "Score, 0.2 to 0.75" in svg
+    assert "Score, 0.20 to 0.75" in svg
     assert svg.count(shade(LIGHT, STEPS - 1)) > svg.count(shade(LIGHT, 2))  # only in the key
 
 

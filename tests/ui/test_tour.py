@@ -44,13 +44,13 @@ def follow(ui):
 
 
 def test_the_ringed_controls_lead_through_the_whole_tour(ui, tmp_path):
-    assert "1 OF 5" in hint(ui)
+    assert "1 OF 6" in hint(ui)
     follow(ui)
-    assert "Delivery leads with 8, on words in the subject line" in hint(ui)
+    assert "Delivery leads with 8 of 10, on words in the subject line" in hint(ui)
     follow(ui)
     assert [each.title for each in ui.graph if each.dead_end] == ["Delivery"]
     follow(ui)
-    assert ui.record.answer == "Billing > Delivery fee" and "3 OF 5" in hint(ui)
+    assert ui.record.answer == "Billing > Delivery fee" and "4 OF 6" in hint(ui)
     for _ in range(4):
         QTest.keyClick(ringed(ui), Qt.Key.Key_PageDown)
     ui.qtbot.waitUntil(lambda: ui.record.answer == "Billing > Double charge")
@@ -58,7 +58,7 @@ def test_the_ringed_controls_lead_through_the_whole_tour(ui, tmp_path):
     follow(ui)
     assert ui.window.page_id == "log"
     ui.click("Back to the tour")
-    assert "5 OF 5" in hint(ui)
+    assert "6 OF 6" in hint(ui)
     follow(ui)
     ui.dialog().ok.click()
     ui.choose_file(tmp_path / "tour.png")
@@ -130,7 +130,7 @@ def test_the_first_screen_has_few_controls_and_short_menus(ui):
 
 def test_the_three_ways_in_lead_somewhere(ui):
     ui.click("Make a decision")
-    assert "My own options" in ui.text(ui.dialog())
+    assert "A decision" in ui.text(ui.dialog())
     ui.dialog().reject()
     ui.click("Debug a search")
     ui.click("Start", ui.dialog())
@@ -149,4 +149,4 @@ def test_the_start_panel_gives_way_to_other_sessions_and_help_brings_it_back(ui)
     ui.create(demo_problem(5003))
     assert list_shown() == ["tickets"]
     ui.trigger("help.tour")
-    assert list_shown() == ["start"] and "1 OF 5" in hint(ui)
+    assert list_shown() == ["start"] and "1 OF 6" in hint(ui)

@@ -79,7 +79,7 @@ def for_last_pick(graph: ThoughtGraph, judge: Judge, right: Thought, won: Though
     if won.verified and not right.verified:
         return "The winner is marked as verified, which beats any score."
     ours, theirs = format_apart(graph.score(right), graph.score(won))
-    scores = f"It scored {ours} to {theirs}."
+    scores = f"It scored {ours}, against {theirs}."
     if ours == theirs:
         scores = "They have the same score, and the tie went the wrong way."
     return f"{scores} {_reweighed(graph, judge, right, won)}".strip()

@@ -68,7 +68,7 @@ def verdict(graph: ThoughtGraph, thought: Thought) -> str:
         return "Kept: it has no score, and no rule cuts an unscored thought."
     if thought.group is None:
         return "Kept. Changing the weights will not cut it."
-    return "Kept: it passes every rule."
+    return "Kept: no pruning rule cuts it."
 
 
 def reasons_of(thought: Thought) -> dict[str, str]:

@@ -38,7 +38,7 @@ _Index = QModelIndex | QPersistentModelIndex
 MOST_ROWS, MOST_COLUMNS = 100_000, 1000
 LEFT_OUT, IN_DOUBT = "faint_text", "warning"  # the colours of such roles
 
-_WIDEST, _PADDING, _ARROW = 200, 7, 16
+_WIDEST, _PADDING, _ARROW = 300, 7, 16
 _MEASURED_ROWS, _FEW_COLUMNS = 20, 7
 _Data = Qt.ItemDataRole
 

@@ -121,10 +121,9 @@ class Track(QAbstractSlider):
             return {}
         room, names, events = self._gap() - 6, {}, self._history.events
         for each in events:
-            name = self._elided(each.summary, room)
             is_numbered = (lead := each.summary.partition(": ")[0])[-1:].isdigit()
-            is_cut = name != each.summary
-            names[each.seq] = self._elided(lead, room) if is_cut and is_numbered else name
+            ways = (each.summary, lead if is_numbered else each.summary.partition(" ")[0])
+            names[each.seq] = next((w for w in ways if self._elided(w, room) == w), "")
         are_alike = 2 * len(set(names.values())) <= len({each.summary for each in events})
         return {} if are_alike else names
 

@@ -52,6 +52,15 @@ def install(window: Window) -> None:
             lambda: workspace.is_stepped,  # a program that is gone may come back, by its key
         ),
         Action(
+            "programs.example",
+            "Run the example program",
+            "Help",
+            3,
+            example.start,
+            tip="A Python loop in a second process, which you step and steer",
+            anywhere=True,
+        ),
+        Action(
             "programs.agent",
             "Connect a coding agent…",
             "File",

@@ -55,6 +55,7 @@ class ScoresDock(QObject):
             self._panel = ScoresPanel(self._window)
             self._panel.grid.width_changed.connect(self._soon.start)
             self._slot.addWidget(self._panel)
+            self._panel.show()  # at once, or a dialog that is closing gives the focus to another
         return self._panel
 
     def _suit_session(self) -> None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, QSize
+from PySide6.QtCore import QModelIndex, QSize, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
@@ -18,7 +18,7 @@ from tot_gui.ui.shell.window import Window
 from tot_gui.ui.widgets import button, column, label, named, restyle, row
 
 _FIRST_HEADING = "Type each criterion as a heading, with its weight: price 30%. Tab moves on."
-_CELLS = "Type 5-8 if you are unsure, and 7 (needs a permit) to give a reason. Blank is unscored."
+_CELLS = "A range such as “5-8” says that you are unsure. A reason can follow in brackets."
 
 
 class ScoresPanel(QWidget):
@@ -51,6 +51,7 @@ class ScoresPanel(QWidget):
         )
         said.setContentsMargins(12, 6, 12, 2)
         self.setLayout(column((self.grid, 1), said, tools, spacing=0))
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignBottom)
         self.error.hide()
         self._assumptions.hide()
         self._rows.changed.connect(self._show_findings)

@@ -160,7 +160,7 @@ class Rows(QAbstractTableModel):
     def _show(self, graph: ThoughtGraph) -> None:
         """With no reset, which would close the cell that is being typed in."""
         self.graph, self.rows = graph, self._list_rows(graph)
-        self.chances = robustness_for(graph) if len(graph) else None
+        self.chances = robustness_for(graph) if len(graph) > 2 else None  # one has no rival
         if not self._workspace.preview:  # which changes no rating
             self._compare_raters(graph)
         count, has_chances = (

@@ -123,11 +123,16 @@ class SearchPage(QMainWindow):
 
     def show_panel(self, panel_id: str) -> None:
         dock = self.docks[panel_id]
-        if dock.isHidden() and self.dockWidgetArea(dock) == LEFT:  # a saved layout may lack it
-            for other in self.docks.values():
-                if self.dockWidgetArea(other) == LEFT and not other.isHidden():
-                    self.tabifyDockWidget(other, dock)
         dock.show()
+        # A saved layout may not know of it.
+        if self.dockWidgetArea(dock) == LEFT and not self.tabifiedDockWidgets(dock):
+            for other in self.docks.values():
+                if (
+                    other is not dock
+                    and self.dockWidgetArea(other) == LEFT
+                    and not other.isHidden()
+                ):
+                    self.tabifyDockWidget(other, dock)
         dock.raise_()
 
     def suit_panels(self, *, afresh: bool = False) -> None:

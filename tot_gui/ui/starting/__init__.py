@@ -22,7 +22,7 @@ def install(window: Window) -> None:
         ),
         Starter(
             OPTIONS_PLACE,
-            "My own options",
+            "A decision",
             "format-list-checks",
             "Type the options and score them yourself, with no model. Worth it when there are "
             "real alternatives and a mistake is costly.",
@@ -38,7 +38,7 @@ def install(window: Window) -> None:
         ),
         Starter(
             TRACE_PLACE,
-            "A search that has run",
+            "A search to debug",
             "bug-outline",
             "Open what another program recorded, to see what it kept, what it cut, and where the "
             "right answer was lost.",

@@ -1,4 +1,4 @@
-"""New ▸ A search that has run: the ways to bring one in."""
+"""New ▸ A search to debug: the ways to bring one in."""
 
 from collections.abc import Callable
 
@@ -16,7 +16,9 @@ _WAYS = {
         "folder-open-outline",
     ),
     "file.folder": Entry(
-        "Open a run's folder", "As OpenEvolve, ShinkaEvolve or GEPA leave it", "folder-outline"
+        "Open a run's folder",
+        "What an optimiser such as OpenEvolve or GEPA has saved",
+        "folder-outline",
     ),
     "edit.paste_tree": Entry(
         "Paste a tree", "An outline, Mermaid or DOT that you have copied", "content-paste"
@@ -25,6 +27,9 @@ _WAYS = {
         "Import any tree",
         "Say which fields of your own JSON or table are the id, the parent and the score",
         "file-tree-outline",
+    ),
+    "programs.example": Entry(
+        "Try an example", "A small program that is about to lose its answer", "play-outline"
     ),
 }
 _LIVE = "To step a search while it runs, choose My own program."

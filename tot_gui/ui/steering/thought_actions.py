@@ -53,7 +53,7 @@ class ThoughtActions(QObject):
                 100,
                 self._backtrack,
                 ("Backspace",),
-                "arrow-u-left-top",
+                "call-missed",
                 "Give up on the selected or leading thought, and go on from the next best",
                 lambda: workspace.can_edit,
                 # While busy too, so that its key may follow the first step at once.

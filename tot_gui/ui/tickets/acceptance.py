@@ -44,7 +44,7 @@ class BulkStrip(QFrame):
         target = coded.target or USUAL_TARGET
         count, precision = len(coded.acceptable(target)), f"{100 * target:.4g}% precision"
         if not count:
-            self._words.setText(f"No ticket can be accepted unread at {precision}.")
+            self._words.setText(f"No suggested code can be accepted unread at {precision}.")
         else:
             verb = "Accepted" if coded.target else "Can be accepted"
             self._words.setText(f"{verb} at {precision}: {_amount(coded, target)}.")

@@ -25,7 +25,7 @@ def sureness(confidence: float | None, score: float | None) -> str:
     """A language model gives only a score."""
     if confidence is None:
         return "" if score is None else f"score {score:.2f}"
-    return confidence_text(confidence)
+    return f"{confidence_text(confidence)} sure"
 
 
 def ticket_entry(coded: Outcome, row: int) -> Entry:

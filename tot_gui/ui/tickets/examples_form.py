@@ -50,8 +50,8 @@ class ExamplesForm(QWidget):
             "Forget…", lambda: ask_first(self, "Forget", _FORGET, state.forget_examples), "link"
         )
         self._form = form_of(
-            ("Examples", holder(row((self.examples, 1), browse))),
-            ("Codes in", self.labels),
+            ("Learn from", holder(row((self.examples, 1), browse))),
+            ("Their codes", self.labels),
             ("", holder(row((self._note, 1), self._forget))),
             ("", self.learning),
         )

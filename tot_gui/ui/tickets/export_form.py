@@ -19,12 +19,12 @@ class ExportForm(QWidget):
         self.sheet = narrow_box("Sheet")
         self.which = narrow_box("Tickets to code")
         tip = "Leave out markup, headers, quoted replies, signatures and repeated boilerplate"
-        self.cleaning = named(QCheckBox("Clean the mail"), "Clean the mail", tip)
+        self.cleaning = named(QCheckBox("Drop quotes and signatures"), "Clean the mail", tip)
         self._preview = button("Preview…", lambda: CleaningPreview(window, state).open(), "link")
         self._fault = label(role="danger", wrap=True)
         self._form = form_of(
             ("Sheet", self.sheet),
-            ("Code", self.which),
+            ("To code", self.which),
             ("", holder(row(self.cleaning, self._preview, None))),
             ("", self._fault),
         )

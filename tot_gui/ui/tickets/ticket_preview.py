@@ -41,7 +41,8 @@ class TicketPreview(FilePreview):
         """`doubt` is a column that may join threads."""
         self._sources, self._export, self._doubt = sources, export, doubt
         self.show_file(_mark_columns(table, sources, export, doubt) if table else None)
-        self.tell(notes=["Click a tab to change a role.", *table.notes] if table else ())
+        advice = "Click the label above a column to say what it holds."
+        self.tell(notes=[advice, *table.notes] if table else ())
         self._show_ticket()
 
     def _show_ticket(self) -> None:

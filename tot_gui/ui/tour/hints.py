@@ -9,7 +9,7 @@ from tot_gui.thoughts.text import format_score
 from tot_gui.thoughts.thought import Thought
 from tot_gui.thoughts.winner import tip
 
-STAGES = 5
+STAGES = 6
 LOG, IMAGE = "log", "image"  # what the user has seen, which leaves no trace in the session
 
 _RIGHT_TEAM = "Billing"
@@ -26,7 +26,7 @@ def find_hint(record: Snapshot, seen: Container[str]) -> Hint:
     graph = record.graph
     if len(graph) == 1:
         text = (
-            "This ticket needs a code: first a team, then a problem.\n\n"
+            "This ticket needs a category, called its code: first a team, then a problem.\n\n"
             "Press Space, or Step, to score the teams."
         )
         return Hint(1, "Take a step", text, "Step")
@@ -37,15 +37,15 @@ def find_hint(record: Snapshot, seen: Container[str]) -> Hint:
             f"That is the right code, but the {SUBJECT} still counts for too much.\n\n"
             f"Drag “{SUBJECT}” to the left, under Weights, and watch the scores."
         )
-        return Hint(3, "Change a weight", text, f"{SUBJECT} slider")
+        return Hint(4, "Change a weight", text, f"{SUBJECT} slider")
     if LOG not in seen:
         text = (
             "That is the right code. Every step was saved as you went.\n\nOpen the Log to find it."
         )
-        return Hint(4, "Find it again", text, "Log")
+        return Hint(5, "Find it again", text, "Log")
     if IMAGE not in seen:
         text = "Press Export to save the tree as an image, with what was pruned and why."
-        return Hint(5, "Export an image", text, "Export")
+        return Hint(6, "Export an image", text, "Export")
     text = "Any search is stepped and steered like this one. Ctrl+K finds every command."
     return Hint(STAGES + 1, "That is the tour", text)
 
@@ -64,7 +64,9 @@ def _suggest_repair(record: Snapshot) -> Hint:
     if team.title != _RIGHT_TEAM:
         is_misled = team.criteria.get(SUBJECT, 0) > team.criteria.get(MESSAGE, 0)
         why = (
-            f" with {format_score(score)}, on words in the {SUBJECT}" if score and is_misled else ""
+            f" with {format_score(score)} of 10, on words in the {SUBJECT}"
+            if score and is_misled
+            else ""
         )
         is_pointed_at = team is leader
         text = (
@@ -75,14 +77,14 @@ def _suggest_repair(record: Snapshot) -> Hint:
         return Hint(2, "Backtrack", text, "Backtrack")
     if record.status == "open":
         text = f"{_RIGHT_TEAM} leads now.\n\nPress Space to score its problems."
-        return Hint(2, "Step again", text, "Step")
+        return Hint(3, "Step again", text, "Step")
     if leader.criteria.get(SUBJECT) and leader.answer:
         text = (
             f"“{leader.title}” is wrong too, for the same reason: the {SUBJECT} counts for too "
             f"much.\n\nUnder Weights, drag “{SUBJECT}” to the left, past the small triangle."
         )
-        return Hint(3, "Change a weight", text, f"{SUBJECT} slider")
-    return Hint(3, "Go back", "That is not the right code. Press Ctrl+Z to undo.", "Undo")
+        return Hint(4, "Change a weight", text, f"{SUBJECT} slider")
+    return Hint(4, "Go back", "That is not the right code. Press Ctrl+Z to undo.", "Undo")
 
 
 def _suggest_reviving(thought: Thought) -> Hint:

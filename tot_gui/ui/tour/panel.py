@@ -13,10 +13,10 @@ from tot_gui.ui.tour.hints import IMAGE, LOG, STAGES, Hint, find_hint
 from tot_gui.ui.widgets import button, column, label, named, restyle, row
 
 _PURPOSE = (
-    "tot-gui shows how a search reaches its answer: what it tried, how each thought scored, and "
-    "what it pruned."
+    "tot-gui shows how a search reaches its answer: each idea, or thought, that it tried, how it "
+    "scored, and what was pruned."
 )
-_IN_THE_LOG = "The tour is the session at the top. Double-click it to go on."
+_IN_THE_LOG = "Every session is here, and the tour is at the top. Double-click it to go on."
 
 
 class StartPanel(QWidget):

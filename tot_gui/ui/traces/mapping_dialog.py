@@ -30,7 +30,7 @@ from tot_gui.ui.widgets import choice, column, holder, label, named, row
 _SHOWN = 200
 _WIDEST_INDENT = 120  # so that a deep tree leaves room for its texts
 _WAYS = {"higher": "Higher is better", "lower": "Lower is better"}
-_ADVICE = "Click a tab to change a role. Your choice is remembered for files of this shape."
+_ADVICE = "Click the label above a field to say what it is. That is remembered for such files."
 
 
 class _Trial(NamedTuple):

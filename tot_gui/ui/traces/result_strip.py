@@ -81,7 +81,8 @@ class ResultStrip(QFrame):
         record = self._workspace.record
         is_new, self._is_newly_opened = self._is_newly_opened, False
         kind = record and (record.diagnosis.kind if record.diagnosis else record.status)
-        if record is None or kind not in _LOOKS:
+        has_no_rival = record and self._workspace.task.is_decision and len(record.graph) == 2
+        if record is None or kind not in _LOOKS or (has_no_rival and kind == "finished"):
             self.hide()
             return
         close_call = _describe_close_call(record) if kind == "finished" else None
