@@ -28,7 +28,7 @@ def first_paint(*arguments):
 
 
 def main(folder):
-    cases = {"bare": ["bare"], "the demo": ["--log", folder / "demo.db"]}
+    cases = {"bare": ["bare"], "the tour": ["--log", folder / "tour.db"]}
     for name, make in SHAPES.items():
         cases[name] = ["--log", folder / f"{name}.db"]
         with Log(cases[name][1]) as log:
@@ -43,7 +43,7 @@ def main(folder):
     rows = [["A bare pyqtgraph window", f"{seconds['bare']:.2f}", "", "", "", ""]]
     for name in list(cases)[1:]:
         ratio, more = seconds[name] / seconds["bare"], memory[name] - memory["bare"]
-        title, target = (f"100,000, {name}", 3) if name in SHAPES else ("Start, on the demo", 1.6)
+        title, target = (f"100,000, {name}", 3) if name in SHAPES else ("Start, on the tour", 1.6)
         figures = [f"{seconds[name]:.2f}", f"{ratio:.2f}×", f"{target}×", f"{more:.0f}"]
         rows.append([title, *figures, verdict(ratio <= target and more < 250)])
     headings = ["Case", "Seconds", "Ratio", "Target", "More memory (MB)", "Holds"]

@@ -8,10 +8,8 @@ from msgspec.structs import replace
 from tot_gui.providers.tokens import likely_tokens
 from tot_gui.registry import task_for
 from tot_gui.search import engine
-from tot_gui.session.forecast import add_cost, recall_thinking
 from tot_gui.session.writer import reading_step
 from tot_gui.tasks.catalogue import with_defaults
-from tot_gui.tasks.judging import score_thoughts
 from tot_gui.tasks.prompts import stored_prompts
 from tot_gui.thoughts.calls import AWAITED, Reply, Request, Usage
 from tot_gui.thoughts.draft import Draft
@@ -36,6 +34,8 @@ def score_afresh(draft: Draft, step: Step, thoughts: Sequence[Thought]) -> None:
         if task.can_generate:
             engine.score(draft, task, step, blank)
         else:  # a recording, an import or typed options, which have no scorer of their own
+            from tot_gui.tasks.judging import score_thoughts  # its readers would slow every start
+
             draft.put_all(score_thoughts(step, blank))
 
     replace_scores(draft, thoughts, score)
@@ -115,6 +115,8 @@ def list_requests(step: Step, score: Callable[[Step], object]) -> list[Request]:
 
 def estimate_scoring(requests: Iterable[Request], settings: Settings) -> Usage:
     """Equal requests are sent once."""
+    from tot_gui.session.forecast import add_cost, recall_thinking  # slow to import
+
     prompts = [prompt for prompt, _ in {(each.prompt, each.sample) for each in requests}]
     reply = _REPLY_TOKENS + _REPLY_TOKENS * len(settings.rubric.criteria) // 2
     usage = Usage(len(prompts), sum(likely_tokens(each) + reply for each in prompts))

@@ -40,6 +40,7 @@ class Actions:
         self._is_searching = is_searching
         self._entries: dict[str, tuple[Action, QAction]] = {}
         self._menus: list[QMenu] = []  # each after its submenus
+        self._states: dict[str, tuple[bool, bool]] = {}  # whether each applies, and is enabled
         self._soon = QTimer(window, singleShot=True, interval=0)
         self._soon.timeout.connect(self.refresh)
 
@@ -63,13 +64,18 @@ class Actions:
         """Call when something that an `enabled` or `checked` reads has changed."""
         self._soon.stop()
         is_searching = self._is_searching()
+        before, self._states = self._states, {}
         for action, made in self._entries.values():
             applies = (action.anywhere or is_searching) and (action.applies or action.enabled)()
-            made.setVisible(applies)
-            made.setEnabled(applies and (action.applies is None or action.enabled()))
+            is_enabled = applies and (action.applies is None or action.enabled())
+            self._states[action.id] = state = (applies, is_enabled)
+            # Only what has changed, as each call into Qt may wait for a worker's turn to end.
+            if state != before.get(action.id):
+                made.setVisible(applies)
+                made.setEnabled(is_enabled)
             if action.checked:
                 made.setChecked(action.checked())
-        for menu in self._menus:
+        for menu in self._menus if self._states != before else ():
             menu.menuAction().setVisible(not menu.isEmpty())
 
     def refresh_soon(self) -> None:
@@ -80,6 +86,7 @@ class Actions:
         for name in MENUS:
             menu = bar.addMenu(f"&{name}")
             self._menus += [*self.fill(menu, name), menu]
+        self._states = {}
 
     def fill(self, menu: QMenu, name: str) -> list[QMenu]:
         """Returns the submenus that it made."""

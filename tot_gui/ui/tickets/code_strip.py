@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QFrame
 
 from tot_gui.thoughts.thought import Thought
-from tot_gui.tickets.coding.desk import CATEGORIES
 from tot_gui.tickets.coding.paths import confidence_of, confidence_text
 from tot_gui.ui.shell.actions import Action
 from tot_gui.ui.shell.window import Window
@@ -40,10 +39,16 @@ class CodeStrip(QFrame):
             signal.connect(self._refresh)
 
     @property
+    def _has_desk(self) -> bool:
+        """The tour's ticket and the demo's have no categories of the user's."""
+        record = self._workspace.record
+        return bool(record and self._workspace.task.is_ticket and record.graph.settings.inputs)
+
+    @property
     def _code(self) -> Thought | None:
         """The selected code, or else the winner."""
         record = self._workspace.record
-        if not record or CATEGORIES not in record.graph.settings.inputs or self._workspace.moment:
+        if not (record and self._has_desk) or self._workspace.moment:
             return None
         codes = (each for each in (*self._workspace.selected, record.winner) if each)
         return next((each for each in codes if each.answer is not None), None)
@@ -60,7 +65,7 @@ class CodeStrip(QFrame):
     def _refresh(self) -> None:
         """It stays while a ticket is open, as coming and going would move the canvas."""
         record, code = self._workspace.record, self._code
-        self.setVisible(bool(record and CATEGORIES in record.graph.settings.inputs))
+        self.setVisible(self._has_desk)
         is_confirmed = code is not None and self._is_confirmed(code)
         self._use.setEnabled(code is not None and not is_confirmed)
         graph = record.graph if record and code and not is_confirmed else None
