@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from tot_gui.errors import InputError
@@ -71,15 +72,25 @@ class TicketsPanel(QWidget):
         self._list.chosen.connect(self.open_ticket)
         window.workspace.changed.connect(self._follow_session)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._list_demo()
+
+    def _list_demo(self) -> None:
+        """Not before it is seen, as most starts never show it."""
+        if self._sources:
+            return
         demo = (
             TicketRow(str(each.number), each.text, partial(_demo, each.number), each.cue_words)
             for each in desk.tickets()
         )
-        self.add_source(_DEMO_DESK, list(demo))
-        log = window.workspace.log
-        window.jobs.start(lambda _: log.sessions(DEMO_TITLE, _RECENT_DEMO_SESSIONS), self._recall)
+        self._sources[_DEMO_DESK] = list(demo)
+        self._source.addItem(_DEMO_DESK)
+        log = self._window.workspace.log
+        recent = partial(log.sessions, DEMO_TITLE, _RECENT_DEMO_SESSIONS)
+        self._window.jobs.start(lambda _: recent(), self._recall)
 
     def add_source(self, source: str, rows: Sequence[TicketRow]) -> None:
+        self._list_demo()
         self._sessions = {key: known for key, known in self._sessions.items() if key[0] != source}
         self._sessions |= {(source, t.name): (t.session, *t.mark) for t in rows if t.session}
         self._sources[source] = rows
