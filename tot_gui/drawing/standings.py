@@ -6,15 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from tot_gui.drawing.decimals import count_decimals, format_with
+from tot_gui.drawing.decimals import count_decimals_of, format_with
 from tot_gui.registry import strategy_for
 from tot_gui.results import is_close_call
 from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.rules import Mask
 from tot_gui.thoughts.thought import Thought
 from tot_gui.thoughts.winner import tip, winner
-
-_MOST_COMPARED, _SAMPLE = 1000, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +38,7 @@ class Standings:
     @cached_property
     def decimals(self) -> int | None:
         """Of every score that is drawn."""
-        step = len(self.graph) // _SAMPLE if len(self.graph) > _MOST_COMPARED else 1
-        scores = self.graph.columns.merits(self.graph.settings.rubric, slice(None, None, step))
-        return count_decimals(scores.tolist(), is_sample=step > 1)
+        return count_decimals_of(self.graph)
 
     def format_score(self, thought: Thought) -> str:
         """Empty when it has none."""

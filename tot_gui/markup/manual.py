@@ -63,7 +63,8 @@ class Manual:
             return sum(counts) if all(counts) else 0
 
         sections = (each for page in self.pages.values() for each in page.sections)
-        return sorted(filter(weigh, sections), key=weigh, reverse=True)
+        # The generated reference, in its own folder, comes after the written pages.
+        return sorted(filter(weigh, sections), key=lambda e: ("/" in e.page, -weigh(e)))
 
     def _read_page(self, name: str) -> Page:
         tokens = self._parser.parse((self.folder / name).read_text("utf-8"))

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from tot_gui.drawing.decimals import format_as_on_canvas
 from tot_gui.drawing.marks import marks_of
 from tot_gui.registry import level_name, strategy_for
 from tot_gui.results import is_close_call
@@ -18,7 +19,7 @@ from tot_gui.thoughts.graph import ThoughtGraph
 from tot_gui.thoughts.losers import why_lost
 from tot_gui.thoughts.snapshot import Snapshot
 from tot_gui.thoughts.task import Evidence
-from tot_gui.thoughts.text import format_score, shorten
+from tot_gui.thoughts.text import shorten
 from tot_gui.thoughts.thought import Thought
 from tot_gui.thoughts.titles import is_a_page, title_of
 from tot_gui.thoughts.winner import may_win, tip
@@ -112,8 +113,7 @@ class Inspector(QWidget):
         self._thought = thought
 
         self._name.setText(self._heading(record, graph, thought))
-        score = graph.score(thought)
-        self._score.setText("" if score is None else format_score(score))
+        self._score.setText(format_as_on_canvas(graph, thought))
         is_page = is_a_page(thought)  # the reading pane has room for it
         title = title_of(graph, thought) if is_page or thought.title != thought.text else ""
         self._title.setText(shorten(title, _LONGEST_TITLE))

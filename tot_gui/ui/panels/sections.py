@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tot_gui.drawing.decimals import count_decimals, format_with
 from tot_gui.thoughts.calls import Call
 from tot_gui.thoughts.fields import format_figures
 from tot_gui.thoughts.graph import ThoughtGraph
@@ -78,6 +79,7 @@ def criteria(graph: ThoughtGraph, thought: Thought) -> QGridLayout:
         words.setContentsMargins(0, 0, 0, 6)  # nearer to its own criterion than to the next
         grid.addWidget(words, grid.rowCount(), 0, 1, 3)
 
+    decimals = count_decimals(thought.criteria.values())
     unweighted = [Criterion(name, 0) for name in thought.criteria if name not in rubric.names]
     for criterion in (*rubric.criteria, *unweighted) if thought.criteria else ():
         value = thought.criteria.get(criterion.name)
@@ -88,7 +90,7 @@ def criteria(graph: ThoughtGraph, thought: Thought) -> QGridLayout:
         line = grid.rowCount()
         grid.addWidget(name, line, 0)
         grid.addWidget(bar, line, 1)
-        figure = label("–" if value is None else format_score(value))
+        figure = label("–" if value is None else format_with(value, decimals))
         grid.addWidget(figure, line, 2, Qt.AlignmentFlag.AlignRight)
         if given := describe_ratings(thought, criterion.name):
             remark(given)

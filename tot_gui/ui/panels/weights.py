@@ -235,7 +235,7 @@ class WeightsPanel(QWidget):
         self._preset.setVisible(len(rubric.criteria) > 2)  # of two, a slider is quicker
         self._about.setVisible(self._preset.isHidden())
         self._about.setText(_ABOUT[min(2, len(rubric.criteria))])
-        self._edit.setVisible(not self._workspace.task.is_instant)
+        self._edit.setVisible(not self._workspace.is_touring)
 
     def _mark_tipping_points(self, percents: dict[str, int]) -> None:
         for name, (_, slider, _) in self._weights.items():

@@ -46,7 +46,7 @@ def install(window: Window) -> None:
             partial(late("problems.rubric_dialog:edit_rubric"), window),
             icon="playlist-edit",
             tip="Add, rename or remove criteria, and set veto floors",
-            enabled=lambda: workspace.moment is None,
+            enabled=lambda: workspace.moment is None and not workspace.is_touring,
         ),
         Action(
             "search.prompts",

@@ -6,12 +6,13 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QToolButton
 
+from tot_gui.drawing.decimals import format_as_on_canvas
 from tot_gui.registry import task_for
 from tot_gui.results import answer_in_full, is_close_call, robustness_for
 from tot_gui.search.caveats import caveats
 from tot_gui.search.doubts import describe_firmness
 from tot_gui.thoughts.snapshot import Snapshot
-from tot_gui.thoughts.text import counted, format_score, shorten
+from tot_gui.thoughts.text import counted, shorten
 from tot_gui.thoughts.thought import Thought
 from tot_gui.thoughts.titles import is_a_page, is_long, title_of
 from tot_gui.ui.shell.window import Window
@@ -188,11 +189,11 @@ def _words(record: Snapshot) -> tuple[str, str]:
         is_named = found.kind == "lost_final_pick" or found.thought == winner.id
         rest = "" if is_named else f" The search ended on “{shorten(answer, 50)}”."
         return found.sentence, f"{_split_remedy(record)[0]}{rest}".strip()
-    score = graph.score(winner)
+    score = format_as_on_canvas(graph, winner)
     facts = [
         graph.label(winner),
         in_full if is_titled and not is_long(winner) else "",
-        "" if score is None else f"score {format_score(score)}",
+        score and f"score {score}",
         "verified" if winner.verified else "",
         "chosen by you" if graph.cursor.choice == winner.id else "",
         "simulated" if graph.settings.is_simulated else "",
