@@ -61,7 +61,8 @@ def start_example(window: Window, title: str) -> None:
 
 def widen_canvas(window: Window) -> None:
     for dock in window.search_page.docks.values():
-        dock.setVisible(window.search_page.dockWidgetArea(dock) == RIGHT)
+        if window.search_page.dockWidgetArea(dock) != RIGHT:
+            dock.hide()
 
 
 def plan(window: Window) -> None:

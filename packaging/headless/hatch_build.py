@@ -28,3 +28,6 @@ class SharedCode(BuildHookInterface):
         parts += [package / "ui" / name for name in ("__init__.py", "app.py", "program.py")]
         for each in parts:
             build_data["force_include"][str(each)] = each.relative_to(package.parent).as_posix()
+        for each in (package.parent / "resources").iterdir():
+            if each.name != "fonts":  # it draws nothing
+                build_data["force_include"][str(each)] = f"tot_gui/_resources/{each.name}"

@@ -30,10 +30,11 @@ def check_page(ui):
 def test_no_heading_is_clipped_and_nothing_is_greyed(small):
     small.trigger("page.log")
     page = small.window.page("log")
-    page.browser.table.selectRow(0)
-    assert "Fork…" not in check_page(small)
-    page.browser.table.selectRow(1)
-    assert "Fork…" in check_page(small)
+    can_fork = []
+    for at in (0, 1):  # a run and a session, which may have begun in the same second
+        page.browser.table.selectRow(at)
+        can_fork.append("Fork…" in check_page(small))
+    assert sorted(can_fork) == [False, True]
     small.find("Views of the log").setCurrentIndex(1)
     small.settle()
     check_page(small)

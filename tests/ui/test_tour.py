@@ -130,8 +130,10 @@ def test_the_first_screen_has_few_controls_and_short_menus(ui):
 
 def test_the_three_ways_in_lead_somewhere(ui):
     ui.click("Make a decision")
-    assert "A decision" in ui.text(ui.dialog())
-    ui.dialog().reject()
+    QTest.keyClicks(ui.dialog().focusWidget(), "Which?")
+    ui.click("Start", ui.dialog())
+    assert ui.record.problem == "Which?" and ui.window.focusWidget() is ui.grid
+    ui.trigger("help.tour")
     ui.click("Debug a search")
     ui.click("Start", ui.dialog())
     ui.dialog(QFileDialog).reject()

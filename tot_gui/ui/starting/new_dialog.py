@@ -34,7 +34,13 @@ class NewDialog(Dialog):
         self.body.addLayout(row(self.ways, (form, 1), spacing=16))
         self.ways.highlight([each.place for each in starters].index(place))
         self.resize(940, 620)
-        (self.page if place else self.ways).setFocus()
+        self.ways.setFocus()
+
+    def open(self) -> None:
+        """A page that was asked for gets the focus once shown. Sooner, Qt would select its draft."""
+        super().open()
+        if self.ways.current:
+            self.page.setFocus()
 
     @property
     def page(self) -> NewPage:

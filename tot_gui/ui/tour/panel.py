@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QPushButton, QSlider, QToolButton, QWidget
 from shiboken6 import isValid
 
@@ -10,7 +11,7 @@ from tot_gui.ui.shell.window import SEARCH, Window
 from tot_gui.ui.starting.new_dialog import OPTIONS_PLACE, TRACE_PLACE, NewDialog
 from tot_gui.ui.theme import icon
 from tot_gui.ui.tour.hints import IMAGE, LOG, STAGES, Hint, find_hint
-from tot_gui.ui.widgets import button, column, label, named, restyle, row
+from tot_gui.ui.widgets import button, column, label, named, restyle
 
 _PURPOSE = (
     "tot-gui shows how a search reaches its answer: each idea, or thought, that it tried, how it "
@@ -108,11 +109,10 @@ class StartPanel(QWidget):
 def _make_way(title: str, about: str, icon_name: str, begin: Callable[[], object]) -> QPushButton:
     way = named(button("", begin, "way"), title)
     way.setAccessibleDescription(about)
-    picture = label()
-    picture.setPixmap(icon(icon_name).pixmap(22, 22))
-    words = column(label(title, "heading"), label(about, "small"), spacing=0)
-    layout = row(picture, (words, 1), spacing=9)
-    layout.setContentsMargins(9, 6, 4, 6)
+    way.setIcon(icon(icon_name))
+    way.setIconSize(QSize(22, 22))
+    layout = column(label(title, "heading"), label(about, "small"), spacing=0)
+    layout.setContentsMargins(40, 6, 4, 6)  # clear of the icon
     way.setLayout(layout)
     way.setMinimumHeight(layout.sizeHint().height())
     return way
