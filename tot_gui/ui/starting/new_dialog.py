@@ -37,7 +37,7 @@ class NewDialog(Dialog):
         self.ways.setFocus()
 
     def open(self) -> None:
-        """A page that was asked for gets the focus once shown. Sooner, Qt would select its draft."""
+        """A page that was asked for gets the focus now. Any sooner, Qt would select its draft."""
         super().open()
         if self.ways.current:
             self.page.setFocus()

@@ -26,8 +26,8 @@ def find_hint(record: Snapshot, seen: Container[str]) -> Hint:
     graph = record.graph
     if len(graph) == 1:
         text = (
-            "This ticket needs a category, called its code: first a team, then a problem.\n\n"
-            "Press Space, or Step, to score the teams."
+            "This made-up ticket needs a category, called its code: first a team, then a problem.\n\n"
+            "Press Space, or Step, to score the teams by their keywords."
         )
         return Hint(1, "Take a step", text, "Step")
     if not (record.diagnosis and record.diagnosis.kind == "solved"):
