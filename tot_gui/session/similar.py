@@ -1,7 +1,4 @@
-"""Past problems like a new one. They are only ever offered: opposites look alike too.
-
-They are only ever offered, because a problem and its opposite look alike.
-"""
+"""Past problems like a new one. They are only ever offered: opposites look alike too."""
 
 from collections.abc import Sequence
 from contextlib import suppress

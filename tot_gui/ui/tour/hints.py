@@ -26,7 +26,8 @@ def find_hint(record: Snapshot, seen: Container[str]) -> Hint:
     graph = record.graph
     if len(graph) == 1:
         text = (
-            "This made-up ticket needs a category, called its code: first a team, then a problem.\n\n"
+            "This made-up ticket needs a category, called its code: first a team, then a "
+            "problem.\n\n"
             "Press Space, or Step, to score the teams by their keywords."
         )
         return Hint(1, "Take a step", text, "Step")
