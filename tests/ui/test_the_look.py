@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QHeaderView
 
 from tests.runs import store_run
@@ -30,9 +31,11 @@ def check_page(ui):
 def test_no_heading_is_clipped_and_nothing_is_greyed(small):
     small.trigger("page.log")
     page = small.window.page("log")
-    can_fork = []
+    table, can_fork = page.browser.table, []
     for at in (0, 1):  # a run and a session, which may have begun in the same second
-        page.browser.table.selectRow(at)
+        place = table.visualRect(table.model().index(at, 0)).center()
+        QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
+        small.settle()
         can_fork.append("Fork…" in check_page(small))
     assert sorted(can_fork) == [False, True]
     small.find("Views of the log").setCurrentIndex(1)

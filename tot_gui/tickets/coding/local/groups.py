@@ -99,6 +99,7 @@ def _centres(vectors: Vectors, count: int | None, control: Control) -> NDArray[n
         control.report(Progress("Looking for groups", done, len(counts)))
         with warnings.catch_warnings(), threadpool_limits(1):
             warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct points than groups
+            warnings.filterwarnings("ignore", ".*physical cores")  # as in a chroot; one is used
             found = KMeans(each, n_init=4, random_state=0).fit(sample)
             is_split = len(set(found.labels_)) > 1
             separation = silhouette_score(sample, found.labels_, metric="cosine") if is_split else 0
