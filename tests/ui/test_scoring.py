@@ -61,3 +61,14 @@ def test_a_scorer_is_tried_on_a_sample_and_then_on_the_rest(open_window, log, se
     assert "Back on track, to an unknown end: 2" in ui.text()
     assert "Score the rest…" not in ui.text()
     assert [each.startswith("Mind the facts") for each in server.prompts] == [True] * 6
+
+
+def test_a_template_with_no_scoring_prompt_offers_none_to_edit(ui):
+    ui.press("F5")
+    ui.trigger("page.postmortem")
+    ui.click("Try a scorer…")
+    dialog = ui.dialog()
+    assert "no such prompt" in ui.text(dialog) and not dialog.editor.text.isVisible()
+    ui.find("Start from", dialog).setFocus()
+    ui.press("End")
+    assert dialog.editor.text.isVisible()

@@ -46,9 +46,13 @@ class PromptEditor(QWidget):
         self._texts = dict(self._before)
         self.list.set_count(len(self._names))
         self.list.setVisible(len(self._names) > 1)
+        for part in (self.text, self._revert, self._placeholders):
+            part.setVisible(bool(self._names))
         if self._names:
             self.list.highlight(0)
             self._show()
+        else:
+            self._about.setText("This template has no such prompt to edit.")
 
     @property
     def is_changed(self) -> bool:
