@@ -117,3 +117,12 @@ def test_a_note_being_typed_stays_with_its_session(ui, log):
     ui.settle()
     ui.qtbot.waitUntil(lambda: not ui.workspace.working)
     assert [log.load(each).annotations.notes for each in (1, other)] == [{"root": "Mine"}, {}]
+
+
+def test_text_typed_into_a_thought_that_is_then_undone_is_handed_back(ui):
+    ui.press("Space")
+    ui.select("sayac")
+    QTest.keyClicks(ui.find("Thought text"), "Okonkwo")
+    ui.trigger("edit.undo")
+    ui.qtbot.waitUntil(lambda: "has been undone" in ui.banner)
+    assert "Okonkwo" in ui.banner and len(ui.graph) == 1

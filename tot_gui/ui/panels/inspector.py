@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from tot_gui.drawing.decimals import format_as_on_canvas
 from tot_gui.drawing.marks import marks_of
+from tot_gui.errors import InputError
 from tot_gui.registry import level_name, strategy_for
 from tot_gui.results import is_close_call
 from tot_gui.search.engine import task_of
@@ -238,6 +239,9 @@ class Inspector(QWidget):
     def _keep_text(self, text: str) -> None:
         def retype(session: Session, thought_id: str) -> None:
             with session.at_head():  # with the scores that a program has given it meanwhile
+                if thought_id not in session.graph:
+                    gone = "The thought that you were editing has been undone."
+                    raise InputError(gone, f"Redo brings it back. You had typed: {text}")
                 session.edit(thought_id, replace(session.graph[thought_id], text=text.strip()))
 
         if thought := self._thought:
