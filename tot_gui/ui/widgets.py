@@ -64,9 +64,9 @@ class ElidedLabel(QLabel):
 class Fold(QToolButton):
     """A line with a chevron, which opens and closes a widget."""
 
-    def __init__(self, text: str, body: QWidget) -> None:
+    def __init__(self, text: str, body: QWidget, colour: str = "dim_text") -> None:
         super().__init__()
-        self._body = body
+        self._body, self._colour = body, colour
         self.setText(text.replace("&", "&&"))
         self.setProperty("role", "fold")
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -77,7 +77,7 @@ class Fold(QToolButton):
         self._unfold(False)
 
     def _unfold(self, is_open: bool) -> None:
-        self.setIcon(icon("chevron-down" if is_open else "chevron-right"))
+        self.setIcon(icon("chevron-down" if is_open else "chevron-right", self._colour))
         self._body.setVisible(is_open)
 
 

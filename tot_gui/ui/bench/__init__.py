@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, cast
 
 from PySide6.QtWidgets import QWidget
 
-from tot_gui.registry import task_for
 from tot_gui.ui.shell.actions import Action
 from tot_gui.ui.shell.window import Window
 
@@ -34,8 +33,7 @@ def install(window: Window) -> None:
         return window.page_id == _PAGE and cast("BenchPage", window.page(_PAGE)).has_results
 
     def can_add() -> bool:
-        record = window.workspace.record
-        return record is not None and not task_for(record.graph.settings).is_ticket
+        return not window.workspace.task.is_ticket
 
     def add_problem() -> None:
         from tot_gui.ui.bench.adding import add_to_table

@@ -38,7 +38,17 @@ from tot_gui.ui.models.saved import choices_in, news_of, readable_setup
 from tot_gui.ui.shell.jobs import Latest
 from tot_gui.ui.shell.window import Window
 from tot_gui.ui.tickets.scorer_form import MASK
-from tot_gui.ui.widgets import ElidedLabel, button, column, holder, label, named, restyle, row
+from tot_gui.ui.widgets import (
+    ElidedLabel,
+    button,
+    column,
+    holder,
+    keep_room,
+    label,
+    named,
+    restyle,
+    row,
+)
 
 _AFTER_TYPING_MS = 150
 
@@ -98,9 +108,7 @@ class TryDialog(Dialog):
         self._masking = QCheckBox(MASK)
         self._masking.setToolTip("It does not find names or street addresses.")
         self._masking.setChecked(self._record.graph.settings.task == "ticket")
-        policy = self._masking.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self._masking.setSizePolicy(policy)
+        keep_room(self._masking)
         side = column(
             label("MODEL", "caption"),
             self._picker,

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QFrame,
     QGridLayout,
     QProgressBar,
-    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -27,8 +26,17 @@ from tot_gui.thoughts.thought import Thought
 from tot_gui.ui.models.call_text import NO_MESSAGES, describe_call, write_sent_parameters
 from tot_gui.ui.models.naming import age_of
 from tot_gui.ui.text_block import TextBlock
-from tot_gui.ui.theme import icon
-from tot_gui.ui.widgets import ElidedLabel, button, column, label, named, plain_tip, row
+from tot_gui.ui.widgets import (
+    ElidedLabel,
+    Fold,
+    button,
+    column,
+    label,
+    named,
+    plain_tip,
+    row,
+    show_at_once,
+)
 
 _LONGEST_REMARK = 600
 _MOST_CALLS = 40
@@ -160,28 +168,17 @@ class _CallView(QWidget):
     def __init__(self, call: Call, try_again: Callable[[Call], object]) -> None:
         super().__init__()
         self._call, self._try_again = call, try_again
-        self._body: QWidget | None = None
-        self._fold = named(QToolButton(), f"Call {call.id}")
-        self._fold.setProperty("role", "fold")
-        self._fold.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self._fold.setCheckable(True)
-        self._fold.setText(_headline(call).replace("&", "&&"))
-        self._fold.setMinimumWidth(40)
-        self._fold.toggled.connect(self._unfold)
-        self._layout = column(row(self._fold, None), spacing=2)
-        self.setLayout(self._layout)
-        self._unfold(False)
+        self._body = QWidget()
+        colour = "danger" if call.reply.has_failed else "dim_text"
+        fold = named(Fold(_headline(call), self._body, colour), f"Call {call.id}")
+        fold.toggled.connect(self._fill)
+        self.setLayout(column(row(fold, None), self._body, spacing=2))
 
-    def _unfold(self, is_open: bool) -> None:
-        colour = "danger" if self._call.reply.has_failed else "dim_text"
-        self._fold.setIcon(icon("chevron-down" if is_open else "chevron-right", colour))
-        if is_open and self._body is None:
-            self._body = QWidget()
+    def _fill(self) -> None:
+        if self._body.layout() is None:
             again = button("Try again…", partial(self._try_again, self._call), "link")
-            self._body.setLayout(_transcript(self._call, again))
-            self._layout.addWidget(self._body)
-        if self._body:
-            self._body.setVisible(is_open)
+            self._body.setLayout(transcript := _transcript(self._call, again))
+            show_at_once(transcript)
 
 
 def _headline(call: Call) -> str:

@@ -72,11 +72,9 @@ class WeightsPanel(QWidget):
         self._ties = self._make_check_box("keep_ties")
         self._half = self._make_check_box("keep_half")
         self._grid, rules = _make_grid(), _make_grid()
-        self._keep, self._threshold = (
-            self._add_row(rules, line, name, SETTINGS[name].help, change)
-            for line, (name, change) in enumerate(
-                (("keep", self._keep_change), ("threshold", self._threshold_change))
-            )
+        self._keep = self._add_row(rules, 0, "keep", SETTINGS["keep"].help, self._keep_change)
+        self._threshold = self._add_row(
+            rules, 1, "threshold", SETTINGS["threshold"].help, self._threshold_change
         )
         self._rules = holder(column(rules, row(self._ties, self._half, None, spacing=14)))
         self._fold = Fold("Pruning", self._rules)

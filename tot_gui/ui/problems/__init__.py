@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from tot_gui.registry import task_for
 from tot_gui.thoughts.template import PROMPTS
 from tot_gui.ui.late import late
 from tot_gui.ui.problems.advice_strip import AdviceStrip
@@ -66,9 +65,7 @@ def install(window: Window) -> None:
             lambda: late("problems.saving:SaveTemplateDialog")(window).open(),
             icon="content-save-outline",
             tip="Keep these criteria, rules and prompts for other problems",
-            enabled=lambda: bool(
-                workspace.shown and task_for(workspace.shown.settings).is_open_ended
-            ),
+            enabled=lambda: workspace.task.is_open_ended,
         ),
     )
 

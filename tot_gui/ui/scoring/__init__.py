@@ -1,6 +1,5 @@
 """Scoring a session's thoughts again: the command, and the strip that tells of stale scores."""
 
-from tot_gui.registry import task_for
 from tot_gui.thoughts.text import counted
 from tot_gui.ui.late import late
 from tot_gui.ui.shell.actions import Action
@@ -17,9 +16,7 @@ def install(window: Window) -> None:
 
     def can_score() -> bool:
         record = workspace.record
-        is_scored = (
-            record and len(record.graph) > 1 and task_for(record.graph.settings).scores_by_model
-        )
+        is_scored = record and len(record.graph) > 1 and workspace.task.scores_by_model
         return bool(is_scored) and workspace.moment is None
 
     window.commands.add(

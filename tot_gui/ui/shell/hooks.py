@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from tot_gui.thoughts.problem import Problem
@@ -11,6 +12,8 @@ from tot_gui.thoughts.problem import Problem
 
 class NewPage(QWidget):
     """One way to start, shown in the New dialog."""
+
+    chosen = Signal()  # stands for the dialog's own button
 
     def problem(self) -> Callable[[], Problem] | None:
         """Read the form, and return what builds the problem off the UI thread.

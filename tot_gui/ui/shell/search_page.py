@@ -44,7 +44,7 @@ class SearchPage(QMainWindow):
         self.toolbar.setMovable(False)
         self.toolbar.setIconSize(QSize(18, 18))
         self.addToolBar(self.toolbar)
-        self.model_slot = row(spacing=2)  # in the toolbar, after the strategy
+        self.model_slot = row(spacing=2)  # in the toolbar: the strategy and the model
         self.above_canvas = column(spacing=0)
         self._hints = _Hints()
         self.below_canvas = column(spacing=0)

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from tot_gui.paths import resource
 from tot_gui.tasks.demo.task import demo_problem
 from tot_gui.thoughts.problem import Problem
-from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.entry_list import Entry, EntryList
 from tot_gui.ui.shell.hooks import Example, NewPage
 from tot_gui.ui.shell.window import Window
@@ -80,7 +79,7 @@ class ExamplesPage(NewPage):
         )
         self.list.set_count(len(examples))
         self.list.highlight(0)
-        self.list.activated.connect(self._start)
+        self.list.activated.connect(self.chosen)
         self.setLayout(column(self.list))
 
     def problem(self) -> Callable[[], Problem] | None:
@@ -88,7 +87,3 @@ class ExamplesPage(NewPage):
         if example.start:
             example.start()
         return example.build
-
-    def _start(self) -> None:
-        if isinstance(dialog := self.window(), Dialog):
-            dialog.ok.click()

@@ -67,6 +67,7 @@ class NewDialog(Dialog):
         starter = self._starters[at]
         if at not in self._pages:
             self._pages[at] = starter.make()
+            self._pages[at].chosen.connect(self.ok.click)
             self._stack.addWidget(self._pages[at])
         self._title.setText(starter.title)
         self._advice.setText(starter.advice)

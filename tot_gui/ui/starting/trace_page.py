@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from tot_gui.thoughts.problem import Problem
-from tot_gui.ui.dialogs import Dialog
 from tot_gui.ui.entry_list import Entry, EntryList
 from tot_gui.ui.shell.hooks import NewPage
 from tot_gui.ui.shell.window import SEARCH, Window
@@ -43,14 +42,10 @@ class TracePage(NewPage):
         self._list.set_count(len(_WAYS))
         self._list.highlight(0)
         self._list.setFixedHeight(self._list.height_for(len(_WAYS)))
-        self._list.activated.connect(self._start)
+        self._list.activated.connect(self.chosen)
         self.setLayout(column(self._list, label(_LIVE, "dim"), None))
 
     def problem(self) -> Callable[[], Problem] | None:
         self._window.show_page(SEARCH)
         self._window.jobs.post(self._window.commands[[*_WAYS][self._list.current or 0]].trigger)
         return None
-
-    def _start(self) -> None:
-        if isinstance(dialog := self.window(), Dialog):
-            dialog.ok.click()

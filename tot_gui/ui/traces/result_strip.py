@@ -111,7 +111,7 @@ class ResultStrip(QFrame):
         if self._workspace.is_touring:  # its hints say what to do next
             return
         is_missed = record.diagnosis and record.diagnosis.kind != "solved"
-        if is_missed and not task_for(record.graph.settings).is_ticket:
+        if is_missed and not self._workspace.task.is_ticket:
             self._add("Add to the bench", self._command("bench.add_problem"))
         if _failed(record):
             self._add("Show calls", self._command("models.calls"))
@@ -125,7 +125,7 @@ class ResultStrip(QFrame):
         elif winner := record.winner:
             self._add("Show", lambda: self._workspace.reveal(winner.id))
             if not record.diagnosis:
-                if task_for(record.graph.settings).has_right_answer:
+                if self._workspace.task.has_right_answer:
                     self._add("Expected another?", self._command("diagnosis.name"))
                 self._add("Export brief", self._command("export.plan"))
         else:
