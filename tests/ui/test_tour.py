@@ -14,6 +14,7 @@ from tot_gui.session.session import Session
 from tot_gui.tasks.demo.task import demo_problem
 from tot_gui.tasks.tour import tour_problem
 from tot_gui.thoughts.control import Control
+from tot_gui.ui.canvas.canvas import Canvas
 from tot_gui.ui.starting.first_session import show_first_session
 from tot_gui.ui.tour.hints import find_hint
 
@@ -152,3 +153,21 @@ def test_the_start_panel_gives_way_to_other_sessions_and_help_brings_it_back(ui)
     assert list_shown() == ["tickets"]
     ui.trigger("help.tour")
     assert list_shown() == ["start"] and "1 OF 6" in hint(ui)
+
+
+def test_a_wrong_winner_gets_no_trophy_while_a_slider_is_held(ui):
+    ui.press("Space", "Backspace", "Space")
+    slider, canvas = ui.find("subject line slider"), ui.window.findChild(Canvas)
+
+    def hold(percent):
+        slider.setSliderDown(True)
+        slider.setValue(percent)
+        ui.settle()
+        return canvas.marks.wrong and ui.graph[canvas.marks.wrong].title
+
+    assert [hold(50), hold(20)] == ["Delivery fee", None]
+    slider.setSliderDown(False)
+    ui.settle()
+    assert ui.record.diagnosis.kind == "solved" and hold(80) == "Delivery fee"
+    slider.setSliderDown(False)
+    ui.settle()

@@ -8,7 +8,6 @@ from tot_gui.drawing.shading import Shading
 from tot_gui.thoughts.snapshot import Snapshot
 
 _LOSSES = ("pruned", "lost_final_pick")
-_MISSES = (*_LOSSES, "never_proposed")
 LOST_WORDS = "right answer lost here"
 
 
@@ -40,7 +39,7 @@ class Marks:
 
 def marks_of(record: Snapshot) -> Marks:
     notes, diagnosis = record.annotations, record.diagnosis
-    winner = record.winner if diagnosis and diagnosis.kind in _MISSES else None
+    winner = record.winner if diagnosis and diagnosis.is_a_miss else None
     return Marks(
         wrong=winner.id if winner else None,
         lost=diagnosis.thought if diagnosis and diagnosis.kind in _LOSSES else None,

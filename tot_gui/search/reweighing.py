@@ -30,6 +30,7 @@ class Preview:
     restored: Ints
     # Set for a replay of cuts that were made elsewhere: how many come back unexpanded.
     unexplored: int | None = None
+    wrong: str | None = None  # its winner, if that is known not to be the right answer
 
 
 @dataclass(frozen=True)

@@ -117,6 +117,11 @@ class Diagnosis:
         return self.find_remedy()
 
     @property
+    def is_a_miss(self) -> bool:
+        """Whether the winner, if there is one, is known to be wrong."""
+        return self.kind not in ("solved", "undetermined")
+
+    @property
     def in_full(self) -> str:
         return f"{self.sentence} {self.remedy}".strip()
 

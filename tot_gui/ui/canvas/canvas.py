@@ -94,6 +94,7 @@ class Canvas(GraphView):
                 comes_back=frozenset(preview.restored.tolist()),
                 kept_in_sight=[graph.thoughts[row].id for row in preview.cut[:_MOST_UNFOLDED]],
                 lost=None,
+                wrong=preview.wrong,
             )
         elif workspace.moment:
             marks = replace(marks, is_finished=False, lost=None)

@@ -1,6 +1,7 @@
 """Weights, threshold and keep. Dragging previews the cuts, and letting go commits them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,14 +9,18 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLabel, QWidget
 
+from tot_gui.drawing.marks import marks_of
 from tot_gui.errors import InputError
-from tot_gui.registry import strategy_for
+from tot_gui.registry import strategy_for, task_for
 from tot_gui.results import robustness_for
+from tot_gui.search.diagnosis import diagnose
+from tot_gui.search.judges import judge_for
 from tot_gui.search.reweighing import Preview, preview
 from tot_gui.thoughts.rubric import Rubric, Scale
 from tot_gui.thoughts.settings import SETTINGS, Settings
 from tot_gui.thoughts.snapshot import Snapshot
 from tot_gui.thoughts.text import format_score, shorten
+from tot_gui.thoughts.winner import winner
 from tot_gui.ui.panels.outlook import Outlook
 from tot_gui.ui.panels.slider import SettingSlider
 from tot_gui.ui.shell.jobs import Latest
@@ -259,7 +264,12 @@ def _describe_rules(settings: Settings, uses_keep: bool) -> str:
 def _make_preview(snapshot: Snapshot, settings: Settings) -> Preview:
     made = preview(snapshot.start_draft(), settings)
     robustness_for(made.graph)  # its draws are remembered, so the UI thread does not wait for them
-    return made
+    leader = winner(made.graph) if snapshot.diagnosis else None
+    if leader is None or (snapshot.winner and leader.id == snapshot.winner.id):
+        return replace(made, wrong=marks_of(snapshot).wrong)
+    judge = judge_for(made.graph, snapshot.annotations.expected, task_for(settings))
+    is_wrong = judge and diagnose(made.graph, judge, leader).is_a_miss
+    return replace(made, wrong=leader.id if is_wrong else None)
 
 
 def _balanced(snapshot: Snapshot, rubric: Rubric) -> Rubric:

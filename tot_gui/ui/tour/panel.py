@@ -17,7 +17,7 @@ _PURPOSE = (
     "tot-gui shows how a search reaches its answer: each idea, or thought, that it tried, how it "
     "scored, and what was pruned."
 )
-_IN_THE_LOG = "Every session is here, and the tour is at the top. Double-click it to go on."
+_IN_THE_LOG = "Every session is here. Double-click the tour to go on with it."
 
 
 class StartPanel(QWidget):
