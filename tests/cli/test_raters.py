@@ -150,3 +150,12 @@ def test_sheets_that_do_not_fit_together_are_not_offered_as_a_mean(tot, tmp_path
 def test_a_raters_file_with_two_opinions_is_refused(tot, write, tmp_path):
     book = save_workbook(tmp_path / "pair.xlsx", Ana=ANA, Ben=BEN)
     assert "on the sheets Ana and Ben" in tot("compare", write(MEAN), book, status=2)
+
+
+@pytest.mark.parametrize(
+    "ben", [f"{HEAD}|2,3|9,9", f"Option,{HEAD}|,2,3|,9,9", ",price,ease|1,2,3|2,9,9"]
+)
+def test_a_sheet_of_ratings_with_no_options_is_not_passed_over(tot, tmp_path, ben):
+    book = save_workbook(tmp_path / "team.xlsx", Ana=ANA, Ben=ben)
+    assert "Ben has figures for the same criteria" in tot("compare", book, status=2)
+    assert tot("compare", book, "--table", 1)["answer"] == "Oak"

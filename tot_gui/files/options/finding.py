@@ -14,7 +14,13 @@ from tot_gui.files.options.figures import read_figures
 from tot_gui.files.options.headings import is_a
 from tot_gui.files.options.layout import find_layout
 from tot_gui.files.options.matrix import Matrix, Question
-from tot_gui.files.options.opinions import find_raters, find_summary, read_opinion, stack_opinions
+from tot_gui.files.options.opinions import (
+    find_raters,
+    find_summary,
+    has_nameless_ratings,
+    read_opinion,
+    stack_opinions,
+)
 from tot_gui.files.options.ranking import find_leaders
 from tot_gui.files.options.reader import read_matrix
 from tot_gui.files.options.roles import Choices, Layout
@@ -169,6 +175,9 @@ def _doubt_choice(best: _Tried, tried: Sequence[_Tried]) -> str:
         return "There are several tables of figures, and no weights or totals to go by."
     if not matrix.is_checked and any(each.matrix and each.matrix.is_pairwise for each in beside):
         return "Other tables compare in pairs, and there are no totals to go by."
+    for grid in (each.grid for each in tried if each.grid.sheet != best.grid.sheet):
+        if has_nameless_ratings(grid, matrix):
+            return f"The sheet {grid.sheet} has figures for the same criteria, and names no option."
     rivals = [each for each in others if each.evidence == best.evidence]
     leaders = {*map(name_key, find_leaders(matrix))}
     for other in filter(None, (e.matrix for e in rivals + beside * (not matrix.is_checked))):

@@ -7,6 +7,7 @@ import numpy as np
 from tot_gui.files.options import cells
 from tot_gui.files.options.arithmetic import find_ratio
 from tot_gui.files.options.figures import Numbers
+from tot_gui.files.options.headings import read_heading
 from tot_gui.files.options.matrix import Matrix
 from tot_gui.files.options.raters import make_path_key
 from tot_gui.files.options.roles import Layout
@@ -44,6 +45,18 @@ def find_summary(opinions: Sequence[Opinion]) -> int | None:
         at for at, e in enumerate(opinions) if _sums_up(e, [*opinions[:at], *opinions[at + 1 :]])
     )
     return next(sums, None)
+
+
+def has_nameless_ratings(grid: Grid, matrix: Matrix) -> bool:
+    """Whether it has the matrix's criteria, and a line of bare figures for each of its options."""
+    criteria = {name_key(each.name) for each in matrix.factors}
+    for lines in (grid.cells, list(zip(*grid.cells, strict=True))):
+        filled = [[cell for cell in line if cell] for line in lines]
+        bare = [e for e in filled if len(e) >= len(criteria) and all(map(cells.is_figure, e))]
+        headings = ({name_key(read_heading(cell).name) for cell in each} for each in filled)
+        if len(bare) == len(matrix.options) and any(criteria <= each for each in headings):
+            return True
+    return False
 
 
 def stack_opinions(tables: Mapping[str, tuple[Layout, Matrix]]) -> Grid:
